@@ -1,0 +1,15 @@
+package dev.counterfoil.database;
+
+import java.util.Locale;
+
+/** The Postgres role that a service logs in as. */
+public enum ServiceRole {
+    GATE,
+    INDEXER,
+    STATUS,
+    STANDALONE;
+
+    public String sqlName() {
+        return "counterfoil_" + name().toLowerCase(Locale.ROOT);
+    }
+}
