@@ -1,0 +1,59 @@
+package dev.counterfoil.platform.access;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.counterfoil.platform.problem.Problem.Code;
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Admits callers with no token at a limited rate per client address, counted by each replica for itself. */
+@Singleton
+class AnonymousLimit {
+    @ConfigMapping(prefix = "counterfoil.anonymous")
+    public interface Config {
+        /** Whether callers with no token may read public measurements and try the Gate. */
+        @WithDefault("true")
+        boolean enabled();
+
+        /** Requests a second from one client address. */
+        @WithDefault("10")
+        int rate();
+
+        /** Requests that one client address may send at once. */
+        @WithDefault("100")
+        int burst();
+    }
+
+    private final Config config;
+
+    /** Per client, the time at which its allowance is whole again (the generic cell rate algorithm). */
+    private final Cache<String, AtomicLong> restoredAt =
+            Caffeine.newBuilder().maximumSize(100_000).build();
+
+    AnonymousLimit(Config config) {
+        this.config = config;
+    }
+
+    Uni<Caller> admit(String client) {
+        if (!config.enabled()) {
+            return Uni.createFrom()
+                    .failure(Code.UNAUTHENTICATED.because(
+                            "anonymous access is switched off; send Authorization: Bearer TOKEN"));
+        }
+        long now = System.nanoTime();
+        long cost = TimeUnit.SECONDS.toNanos(1) / config.rate();
+        long allowance = cost * config.burst();
+        long before = restoredAt
+                .get(client, unused -> new AtomicLong(now))
+                .getAndUpdate(at -> at - now >= allowance ? at : Math.max(at, now) + cost);
+        return before - now < allowance
+                ? Uni.createFrom().item(Caller.ANONYMOUS)
+                : Uni.createFrom()
+                        .failure(Code.RATE_LIMITED.because("anonymous callers get " + config.rate()
+                                + " requests a second; slow down, or send a token"));
+    }
+}
