@@ -1,0 +1,7 @@
+package dev.counterfoil.index;
+
+/** On whose behalf a wallet is tracked. A reader sees only what its own scope covers. */
+public enum Scope {
+    ENROLLED,
+    PUBLIC
+}
