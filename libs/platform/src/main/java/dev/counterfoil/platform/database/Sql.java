@@ -5,6 +5,7 @@ import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Usd;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.mutiny.sqlclient.Pool;
 import io.vertx.mutiny.sqlclient.Row;
 import io.vertx.mutiny.sqlclient.RowSet;
 import io.vertx.mutiny.sqlclient.SqlClient;
@@ -36,6 +37,11 @@ public final class Sql {
 
     public static Sql of(String text) {
         return new Sql(text);
+    }
+
+    /** Commits the work, or rolls back if it fails. Vert.x alone would leave the transaction open if the work threw. */
+    public static <T> Uni<T> transaction(Pool pool, Function<SqlClient, Uni<T>> work) {
+        return pool.withTransaction(connection -> Uni.createFrom().deferred(() -> work.apply(connection)));
     }
 
     /** Binds the next parameters. */

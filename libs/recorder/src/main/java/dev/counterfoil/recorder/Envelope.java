@@ -1,0 +1,15 @@
+package dev.counterfoil.recorder;
+
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record as it is hashed and stored: the same for every kind, so it can be proved without being understood.
+ *
+ * @param version of this kind's content
+ * @param operator whose record it is; null for an anonymous caller's or an admin's
+ * @param parts the citations of the shared parts that it rests on
+ */
+public record Envelope<T>(
+        UUID id, String kind, int version, @Nullable Long operator, List<String> parts, T content) {}

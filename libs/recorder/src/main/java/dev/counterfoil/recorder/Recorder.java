@@ -1,0 +1,60 @@
+package dev.counterfoil.recorder;
+
+import dev.counterfoil.platform.database.Sql;
+import dev.counterfoil.platform.worker.Worker;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import io.smallrye.mutiny.Uni;
+import io.vertx.mutiny.core.Vertx;
+import io.vertx.mutiny.sqlclient.Pool;
+import io.vertx.mutiny.sqlclient.SqlClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+
+/**
+ * The one way in for verdicts and provable edits. Whatever it hands back has been committed with
+ * {@code synchronous_commit} on; if that is not certain, the caller gets a 503 problem instead.
+ */
+@RegisterForReflection(targets = Envelope.class)
+public final class Recorder implements AutoCloseable {
+    private final RecordIds ids = new RecordIds();
+    private final Commits commits;
+    private final Worker partitions;
+
+    /** A recorder for the service that owns the table {@code ledger.WRITER_record}. */
+    public Recorder(String writer, Pool pool, Vertx vertx, MeterRegistry metrics) {
+        this.commits = new Commits(pool, writer, metrics);
+        this.partitions = new Worker(
+                vertx, "Adding record partitions", Duration.ofHours(1), () -> Sql.of("select ledger.add_partitions()")
+                        .run(pool));
+        partitions.wake();
+    }
+
+    public UUID newId(Instant now) {
+        return ids.next(now);
+    }
+
+    /** A lane for answers that are already decided. */
+    public <R> Lane<Outcome<R>, R> lane() {
+        return new Lane<>(commits::commit);
+    }
+
+    /** A lane for answers that must be decided inside the transaction. Waiting for its locks delays no other lane. */
+    public <I, R> Lane<I, R> lane(Step<I, R> step) {
+        return new Lane<>(items -> commits.commit(transaction -> step.run(transaction, items)));
+    }
+
+    /** Runs one edit in a transaction of its own, so that it may refuse by failing. */
+    public <R> Uni<R> edit(Function<SqlClient, Uni<Outcome<R>>> work) {
+        return commits.<R>commit(transaction -> work.apply(transaction).map(List::of))
+                .map(answers -> answers.get(0));
+    }
+
+    @Override
+    public void close() {
+        partitions.close();
+    }
+}

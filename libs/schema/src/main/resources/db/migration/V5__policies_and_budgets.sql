@@ -1,0 +1,235 @@
+create table gate.policy (
+    operator_id bigint not null references access.operator,
+    name        text not null,
+    version     int not null,
+    shadow      boolean not null,
+    document    bytea not null,
+    created_at  timestamptz not null,
+    primary key (operator_id, name, version)
+);
+call ledger.make_append_only('gate.policy');
+
+-- An operator's notes on look-alikes. The newest for a payee stands.
+create table gate.clearance (
+    record_id   uuid primary key,
+    operator_id bigint not null references access.operator,
+    payee       bytea not null,
+    cleared     boolean not null,
+    note        text not null,
+    seq         bigint generated always as identity
+);
+create index on gate.clearance (operator_id, payee, seq);
+call ledger.make_append_only('gate.clearance');
+
+create table gate.idempotency (
+    key        bytea primary key,
+    answer     bytea not null,
+    created_at timestamptz not null default now()
+);
+create index on gate.idempotency (created_at);
+
+-- Budgets. Dollars are micros. An operator's holds, spend and tallies change only under gate.lock_budgets.
+
+-- Open holds only. A hold's id is that of the check which made it.
+create table gate.hold (
+    id          uuid primary key,
+    operator_id bigint not null,
+    agent_id    bigint not null,
+    chain_id    bigint not null,
+    usd         bigint not null,
+    expires_at  timestamptz not null,
+    testnet     boolean not null,
+    payee       bytea not null,
+    connection  bytea not null,
+    nonce       bytea
+);
+create index on gate.hold (agent_id, payee, usd, id);
+create index on gate.hold (agent_id, nonce) where nonce is not null;
+create index on gate.hold (expires_at);
+
+-- What left an agent's wallets since enrolment. It is copied from the index in the transaction that closes the hold,
+-- so a payment is never in both tables, nor in neither. The settled hold is kept, to be reopened by a reorg.
+create table gate.spend (
+    chain_id    bigint not null,
+    tx_hash     bytea not null,
+    log_index   int not null,
+    block       bigint not null,
+    at          timestamptz not null,
+    operator_id bigint not null,
+    agent_id    bigint not null,
+    testnet     boolean not null,
+    payee       bytea not null,
+    connection  bytea not null,
+    usd         bigint not null,
+    hold        jsonb,
+    primary key (tx_hash, log_index, chain_id, operator_id)
+);
+create index on gate.spend (chain_id, block);
+create index on gate.spend (operator_id, at);
+create index on gate.spend (agent_id, at);
+create index on gate.spend (agent_id, payee, at);
+
+-- How far each chain's outflows have been copied.
+create table gate.feed (
+    chain_id     bigint primary key,
+    epoch        uuid,
+    seq          bigint not null default 0,
+    -- The chain's time up to which they are in.
+    fresh_at     timestamptz not null default now(),
+    -- The same, at the last moment when no wallet had a gap. A rebuilt index need only reach back to it.
+    intact_until timestamptz not null default 'epoch'
+);
+
+-- Agents whose spend before `until` may be missing, because the index does not reach back far enough yet.
+create table gate.gap (
+    operator_id bigint not null,
+    agent_id    bigint not null,
+    chain_id    bigint not null,
+    until       timestamptz not null,
+    primary key (operator_id, agent_id, chain_id)
+);
+
+-- Running totals, so that a check costs the same however many payments its window holds. A row is made when a policy
+-- first asks for it and can be deleted at any time. It counts every open hold, and the spend after `since`.
+create table gate.tally (
+    agent_id       bigint not null,
+    operator_id    bigint not null,
+    period_seconds bigint not null,
+    testnet        boolean not null,
+    per            text collate "C" not null,
+    facet          bytea not null,
+    since          timestamptz not null,
+    oldest         timestamptz,
+    payments       bigint not null,
+    spent          numeric not null,
+    held           numeric not null,
+    primary key (agent_id, per, facet, operator_id, testnet, period_seconds)
+) with (fillfactor = 30);
+
+-- The tallies that a payment belongs to.
+create function gate.scopes(agent bigint, payee bytea, connection bytea)
+returns table (per text, agent_id bigint, facet bytea) language sql immutable as $$
+    values ('agent', agent, ''::bytea), ('payee', agent, payee), ('connection', agent, connection), ('operator', 0, '')
+$$;
+
+-- The planner settings keep a plan made while the tally table was empty from scanning it once it is not.
+create function gate.tally_holds() returns trigger language plpgsql
+set enable_seqscan = off set enable_hashjoin = off set enable_mergejoin = off set jit = off as $$
+declare
+    sign int := case tg_op when 'INSERT' then 1 else -1 end;
+begin
+    update gate.tally t set held = t.held + sign * d.usd, payments = t.payments + sign * d.payments
+    from (select s.*, c.operator_id, c.testnet, sum(c.usd) usd, count(*) payments
+          from changed c, gate.scopes(c.agent_id, c.payee, c.connection) s group by 1, 2, 3, 4, 5) d
+    where (t.agent_id, t.per, t.facet, t.operator_id, t.testnet) = (d.agent_id, d.per, d.facet, d.operator_id, d.testnet);
+    return null;
+end $$;
+create trigger tally_opened after insert on gate.hold referencing new table as changed
+    for each statement execute function gate.tally_holds();
+create trigger tally_closed after delete on gate.hold referencing old table as changed
+    for each statement execute function gate.tally_holds();
+
+create function gate.tally_spend() returns trigger language plpgsql
+set enable_seqscan = off set enable_hashjoin = off set enable_mergejoin = off set jit = off as $$
+declare
+    sign int := case tg_op when 'INSERT' then 1 else -1 end;
+    c    gate.spend := case tg_op when 'INSERT' then new else old end;
+begin
+    update gate.tally t set spent = t.spent + sign * c.usd, payments = t.payments + sign, oldest = least(t.oldest, c.at)
+    from gate.scopes(c.agent_id, c.payee, c.connection) s
+    where (t.agent_id, t.per, t.facet, t.operator_id, t.testnet) = (s.agent_id, s.per, s.facet, c.operator_id, c.testnet)
+      and c.at > t.since;
+    return null;
+end $$;
+create trigger tally after insert or delete on gate.spend for each row execute function gate.tally_spend();
+
+create function gate.window_start(period_seconds bigint) returns timestamptz language sql stable
+return case period_seconds when 0 then 'epoch' else now() - period_seconds * interval '1 second' end;
+
+-- Whether a payment is in a tally's scope. It is inlined, so with the scope known it comes down to an index condition.
+create function gate.in_scope(per text, agent bigint, facet bytea, its_agent bigint, its_payee bytea, its_connection bytea)
+returns boolean language sql immutable
+return per = 'operator' or (its_agent = agent
+    and (per <> 'payee' or its_payee = facet) and (per <> 'connection' or its_connection = facet));
+
+-- Makes a tally, or moves its window up to now by taking off only the spend that has left it.
+create function gate.retally(operator bigint, agent bigint, scope text, part bytea, test boolean, period bigint)
+returns gate.tally language plpgsql set plan_cache_mode = force_custom_plan as $$
+declare
+    t     gate.tally;
+    start timestamptz := gate.window_start(period);
+    moved record;
+begin
+    delete from gate.tally
+    where (agent_id, per, facet, operator_id, testnet, period_seconds) = (agent, scope, part, operator, test, period)
+    returning * into t;
+    if found then
+        select coalesce(sum(usd), 0) usd, count(*) payments into moved from gate.spend
+        where operator_id = operator and testnet = test and at > t.since and at <= start
+          and gate.in_scope(scope, agent, part, agent_id, payee, connection);
+        t.spent := t.spent - moved.usd;
+        t.payments := t.payments - moved.payments;
+        t.since := greatest(t.since, start);
+    else
+        t := (agent, operator, period, test, scope, part, start, null, 0, 0, 0);
+        select coalesce(sum(usd), 0), count(*) into t.spent, t.payments from gate.spend
+        where operator_id = operator and testnet = test and at > start
+          and gate.in_scope(scope, agent, part, agent_id, payee, connection);
+        select coalesce(sum(usd), 0), t.payments + count(*) into t.held, t.payments from gate.hold
+        where operator_id = operator and testnet = test
+          and gate.in_scope(scope, agent, part, agent_id, payee, connection);
+    end if;
+    select min(at) into t.oldest from gate.spend
+    where operator_id = operator and testnet = test and at > t.since
+      and gate.in_scope(scope, agent, part, agent_id, payee, connection);
+    insert into gate.tally select t.*;
+    return t;
+end $$;
+
+create function gate.lock_budgets(operators bigint[]) returns void language plpgsql set lock_timeout = '8s' as $$
+declare
+    operator bigint;
+begin
+    for operator in select distinct unnest(operators) order by 1 loop
+        perform pg_advisory_xact_lock(hashtext('gate.budgets'), operator::int);
+    end loop;
+end $$;
+
+-- Takes the operators' locks, then reads these tallies, one row each in order. `chains` are those being followed.
+create function gate.lock_usage(
+    locked bigint[], chains bigint[], testnet_chains boolean[],
+    operators bigint[], agents bigint[], pers text[], facets bytea[], testnets boolean[], periods bigint[])
+returns table (spent bigint, held bigint, payments bigint, has_gap boolean, behind_seconds bigint) language plpgsql
+set enable_hashjoin = off set enable_mergejoin = off set enable_seqscan = off set jit = off
+set plan_cache_mode = force_generic_plan as $$
+declare
+    main_behind bigint;
+    test_behind bigint;
+    any_gap     boolean;
+begin
+    perform gate.lock_budgets(locked);
+    any_gap := exists (select from gate.gap where operator_id = any(locked));
+    select extract(epoch from now() - min(f.fresh_at) filter (where not c.testnet)),
+           extract(epoch from now() - min(f.fresh_at) filter (where c.testnet))
+    into main_behind, test_behind
+    from unnest(chains, testnet_chains) c (id, testnet) join gate.feed f on f.chain_id = c.id;
+    return query
+    select least((u.t).spent, 9e18)::bigint, least((u.t).held, 9e18)::bigint, (u.t).payments,
+           any_gap and exists (
+               select from gate.gap g join unnest(chains, testnet_chains) c (id, testnet) on c.id = g.chain_id
+               where g.operator_id = (u.t).operator_id and (u.t).agent_id in (0, g.agent_id)
+                 and c.testnet = (u.t).testnet and g.until > gate.window_start((u.t).period_seconds)),
+           coalesce(case when (u.t).testnet then test_behind else main_behind end, 0)
+    from (select coalesce(t, gate.retally(k.operator, k.agent, k.per, k.facet, k.testnet, k.period)) t
+          from unnest(operators, agents, pers, facets, testnets, periods)
+               with ordinality k (operator, agent, per, facet, testnet, period, n)
+          left join gate.tally t
+            on (t.agent_id, t.per, t.facet, t.operator_id, t.testnet, t.period_seconds)
+             = (k.agent, k.per, k.facet, k.operator, k.testnet, k.period)
+           and (t.oldest is null or t.oldest > gate.window_start(k.period))
+          order by k.n offset 0) u;
+end $$;
+
+grant select, insert on gate.policy, gate.clearance to counterfoil_gate;
+grant select, insert, delete on gate.idempotency, gate.hold, gate.spend, gate.gap to counterfoil_gate;
+grant select, insert, update, delete on gate.tally, gate.feed to counterfoil_gate;
