@@ -26,10 +26,12 @@ public record DatabaseUrl(String user, String password, String location) {
         } catch (URISyntaxException e) {
             throw malformed;
         }
-        if (!text.matches("postgres(ql)?://[^:@/]+:[^@/]+@[^@/]+/[^/?#][^#]*")) {
+        if (!text.matches("postgres(ql)?://[^:@/]+:[^@/]+@[^@/]+/[^/?#][^#]*")
+                || uri.getHost() == null
+                || uri.getPort() > 65535) {
             throw malformed;
         }
-        String[] login = uri.getRawAuthority().split("@", 2)[0].split(":", 2);
+        String[] login = uri.getRawUserInfo().split(":", 2);
         return new DatabaseUrl(decode(login[0]), decode(login[1]), text.substring(text.indexOf('@') + 1));
     }
 
