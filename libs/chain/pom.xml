@@ -15,5 +15,9 @@
       <groupId>dev.counterfoil</groupId>
       <artifactId>counterfoil-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-vertx</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,52 @@
+package dev.counterfoil.chain.rpc;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.chain.rpc.RpcFailure.Kind;
+import java.time.DateTimeException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** One JSON-RPC call, from being asked to being answered, given up or cancelled. */
+final class Call<T> {
+    final Priority priority;
+    final CompletableFuture<T> answer = new CompletableFuture<>();
+    private final String method;
+    private final List<?> params;
+    private final Function<JsonNode, T> decode;
+
+    int outages;
+
+    Call(Priority priority, String method, List<?> params, Function<JsonNode, T> decode) {
+        this.priority = priority;
+        this.method = method;
+        this.params = params;
+        this.decode = decode;
+    }
+
+    static Call<Long> chainId() {
+        return new Call<>(Priority.CHECK, "eth_chainId", List.of(), Wire::quantity);
+    }
+
+    /** A call that can be slow or huge travels alone, so that it holds up no other. */
+    boolean batchable() {
+        return !method.equals("eth_getLogs") && !method.equals("eth_call");
+    }
+
+    Map<String, Object> request(int id) {
+        return Map.of("jsonrpc", "2.0", "id", id, "method", method, "params", params);
+    }
+
+    /** The result in the node's response to this call, or else an {@link RpcFailure}. */
+    T read(int status, JsonNode response) {
+        if (response.hasNonNull("error") || !response.has("result")) {
+            throw Refusals.classify(status, response.has("error") ? response.get("error") : response);
+        }
+        try {
+            return decode.apply(response.get("result"));
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw new RpcFailure(Kind.UNAVAILABLE, "its answer to " + method + " is malformed");
+        }
+    }
+}

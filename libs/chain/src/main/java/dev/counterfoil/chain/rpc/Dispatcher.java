@@ -1,0 +1,269 @@
+package dev.counterfoil.chain.rpc;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.counterfoil.chain.rpc.RpcFailure.Kind;
+import dev.counterfoil.chain.rpc.Transport.Reply;
+import io.vertx.core.AsyncResult;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends one chain's calls: in order of priority, at the node's pace, in batches where it can, and to the next node when
+ * one is down. Every retry happens here. All of it runs on the one thread it is given.
+ */
+final class Dispatcher {
+    private static final Logger LOG = Logger.getLogger(Dispatcher.class);
+    private static final int MOST_OPEN_CALLS = 50_000;
+    private static final int SPARE_ATTEMPTS = 2;
+    private static final long OUTAGE_PAUSE = 100;
+
+    private final long chainId;
+    private final List<Node> nodes;
+    private final Transport transport;
+    private final ScheduledExecutorService thread;
+    private final Lanes lanes = new Lanes();
+    private final Set<Call<?>> open = ConcurrentHashMap.newKeySet();
+
+    private volatile Node node;
+    private boolean verifying;
+    private long resumeAt = Long.MIN_VALUE;
+    private @Nullable Future<?> wakeUp;
+
+    Dispatcher(long chainId, List<Endpoint> endpoints, Transport transport, ScheduledExecutorService thread) {
+        this.chainId = chainId;
+        this.nodes = endpoints.stream().map(Node::new).toList();
+        this.node = nodes.get(0);
+        this.transport = transport;
+        this.thread = thread;
+    }
+
+    /** The node in use. */
+    Node node() {
+        return node;
+    }
+
+    boolean paced() {
+        return node.pace.limited(now());
+    }
+
+    /** From any thread. The call's answer is sure to complete. */
+    void submit(Call<?> call) {
+        open.add(call);
+        Future<?> expiry = thread.schedule(() -> expire(call), call.priority.patience.toMillis(), MILLISECONDS);
+        var unused = call.answer.whenComplete((result, failure) -> {
+            open.remove(call);
+            expiry.cancel(false);
+        });
+        if (thread.isShutdown() || open.size() > MOST_OPEN_CALLS) {
+            call.answer.completeExceptionally(new RpcFailure(Kind.UNAVAILABLE, "no more calls are being taken"));
+            return;
+        }
+        thread.execute(() -> {
+            lanes.add(call);
+            // Behind whatever else is being submitted, so that calls made together travel together.
+            wakeIn(0);
+        });
+    }
+
+    /** After the thread has been shut down. */
+    void abandon() {
+        open.forEach(call -> call.answer.completeExceptionally(new RpcFailure(Kind.UNAVAILABLE, "shutting down")));
+    }
+
+    private void expire(Call<?> call) {
+        call.answer.completeExceptionally(new RpcFailure(
+                paced() ? Kind.RATE_LIMITED : Kind.UNAVAILABLE,
+                "no answer in " + call.priority.patience.toSeconds() + " s"));
+    }
+
+    private void wakeIn(long millis) {
+        if (wakeUp != null) {
+            wakeUp.cancel(false);
+        }
+        wakeUp = thread.schedule(this::sendWhatIsDue, millis, MILLISECONDS);
+    }
+
+    private void sendWhatIsDue() {
+        for (Optional<Priority> next = lanes.next(); next.isPresent() && !verifying; next = lanes.next()) {
+            Priority priority = next.get();
+            long now = now();
+            long due = Math.max(resumeAt, node.pace.earliest(priority));
+            if (due > now) {
+                wakeIn(due - now);
+                return;
+            }
+            node.pace.sent(priority, now);
+            if (node.verified) {
+                send(node, priority, lanes.take(priority, node.batch.size()));
+            } else {
+                verify(node);
+            }
+        }
+    }
+
+    private void post(Node to, Object request, Priority priority, Consumer<AsyncResult<Reply>> then) {
+        transport
+                .post(to.endpoint, request, priority.timeout)
+                .onComplete(reply -> thread.execute(() -> {
+                    wakeIn(0);
+                    then.accept(reply);
+                }));
+    }
+
+    private void verify(Node unknown) {
+        verifying = true;
+        Call<Long> call = Call.chainId();
+        post(unknown, call.request(0), call.priority, reply -> {
+            verifying = false;
+            try {
+                long served = read(call, reply);
+                if (served != chainId) {
+                    throw new RpcFailure(Kind.WRONG_CHAIN, "it has id " + served + ", not " + chainId);
+                }
+                unknown.pace.accepted(now());
+                unknown.verified = true;
+            } catch (RpcFailure failure) {
+                if (failure.kind() == Kind.RATE_LIMITED) {
+                    unknown.pace.refused(now());
+                } else {
+                    leave(unknown, failure);
+                    lanes.waiting().forEach(waiting -> countOutage(waiting, failure));
+                }
+            }
+        });
+    }
+
+    private void send(Node to, Priority priority, List<Call<?>> calls) {
+        List<Map<String, Object>> requests = IntStream.range(0, calls.size())
+                .mapToObj(id -> calls.get(id).request(id))
+                .toList();
+        post(to, calls.size() == 1 ? requests.get(0) : requests, priority, reply -> {
+            lanes.landed(priority);
+            if (calls.size() == 1) {
+                settleAlone(to, calls.get(0), reply);
+            } else {
+                settleBatch(to, calls, reply);
+            }
+        });
+    }
+
+    private <T> void settleAlone(Node from, Call<T> call, AsyncResult<Reply> reply) {
+        try {
+            T result = read(call, reply);
+            served(from, 1);
+            call.answer.complete(result);
+        } catch (RpcFailure failure) {
+            if (failure.kind() != Kind.RATE_LIMITED && failure.kind() != Kind.UNAVAILABLE) {
+                from.pace.accepted(now());
+            }
+            retryOrFail(from, call, failure);
+        }
+    }
+
+    /**
+     * Nodes turn batches away in too many ways to list: whole or entry by entry, for their size or as so many requests.
+     * So no error inside a batch is final. What was not answered goes again in a smaller one, and at last alone.
+     */
+    private void settleBatch(Node from, List<Call<?>> calls, AsyncResult<Reply> reply) {
+        int status = reply.succeeded() ? reply.result().status() : 0;
+        JsonNode body = reply.succeeded() ? reply.result().json() : MissingNode.getInstance();
+        var responses = new HashMap<Integer, JsonNode>();
+        body.forEach(response -> responses.put(response.path("id").asInt(-1), response));
+        RpcFailure trouble = null;
+        for (int id = calls.size() - 1; id >= 0; id--) {
+            try {
+                answer(calls.get(id), status, responses.getOrDefault(id, body.isArray() ? body.path(0) : body), id);
+            } catch (RpcFailure failure) {
+                trouble = failure;
+                lanes.putBack(calls.get(id));
+            }
+        }
+        if (trouble == null) {
+            served(from, calls.size());
+            return;
+        }
+        if (trouble.kind() == Kind.RATE_LIMITED) {
+            from.pace.refused(now());
+        } else if (status > 0 && status < 500 && !body.isArray()) {
+            from.batch.forbidden(calls.size(), OptionalLong.empty());
+            return;
+        } else if (reply.failed() && RpcFailure.is(reply.cause(), Kind.UNAVAILABLE)) {
+            leave(from, (RpcFailure) reply.cause());
+        }
+        from.batch.lowerTo(calls.size() / 4);
+    }
+
+    private static <T> void answer(Call<T> call, int status, JsonNode response, int id) {
+        if (response.hasNonNull("result") && response.path("id").asInt(-1) != id) {
+            throw new RpcFailure(Kind.UNAVAILABLE, "its answer is incomplete");
+        }
+        call.answer.complete(call.read(status, response));
+    }
+
+    private void served(Node by, int calls) {
+        by.pace.accepted(now());
+        by.batch.served(calls);
+        if (by.reportedDown) {
+            by.reportedDown = false;
+            LOG.infof("Chain %d: node %s answers again", chainId, by.endpoint);
+        }
+    }
+
+    private void retryOrFail(Node from, Call<?> call, RpcFailure failure) {
+        switch (failure.kind()) {
+            case RATE_LIMITED -> from.pace.refused(now());
+            case UNAVAILABLE -> {
+                leave(from, failure);
+                countOutage(call, failure);
+            }
+            default -> call.answer.completeExceptionally(failure);
+        }
+        if (!call.answer.isDone()) {
+            lanes.putBack(call);
+        }
+    }
+
+    private void countOutage(Call<?> call, RpcFailure failure) {
+        if (++call.outages >= nodes.size() + SPARE_ATTEMPTS) {
+            call.answer.completeExceptionally(failure);
+        }
+    }
+
+    /** Turns to the next node. This one must name its chain again, as something else may come up at its address. */
+    private void leave(Node down, RpcFailure failure) {
+        down.verified = false;
+        if (!down.reportedDown) {
+            down.reportedDown = true;
+            LOG.warnf("Chain %d: node %s failed (%s)", chainId, down.endpoint, failure.getMessage());
+        }
+        if (down.equals(node)) {
+            node = nodes.get((nodes.indexOf(down) + 1) % nodes.size());
+            resumeAt = now() + OUTAGE_PAUSE;
+        }
+    }
+
+    private static <T> T read(Call<T> call, AsyncResult<Reply> reply) {
+        if (reply.failed()) {
+            throw (RpcFailure) reply.cause();
+        }
+        return call.read(reply.result().status(), reply.result().json());
+    }
+
+    private static long now() {
+        return System.nanoTime() / 1_000_000;
+    }
+}

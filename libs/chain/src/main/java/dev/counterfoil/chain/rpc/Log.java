@@ -1,0 +1,33 @@
+package dev.counterfoil.chain.rpc;
+
+import dev.counterfoil.core.value.Address;
+import dev.counterfoil.core.value.Bytes32;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event that a contract emitted.
+ *
+ * @param data {@code 0x} and hex digits
+ * @param index its position in the block
+ * @param time of its block; null unless the node sends it with logs
+ */
+public record Log(
+        Address address,
+        List<Bytes32> topics,
+        String data,
+        long block,
+        Bytes32 blockHash,
+        Bytes32 txHash,
+        long index,
+        @Nullable Instant time) {
+    public static final Comparator<Log> CHAIN_ORDER =
+            Comparator.comparingLong(Log::block).thenComparingLong(Log::index);
+
+    public byte[] bytes() {
+        return HexFormat.of().parseHex(data, 2, data.length());
+    }
+}

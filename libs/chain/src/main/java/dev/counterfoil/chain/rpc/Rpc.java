@@ -1,0 +1,205 @@
+package dev.counterfoil.chain.rpc;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.chain.rpc.RpcFailure.Kind;
+import dev.counterfoil.core.value.Address;
+import dev.counterfoil.core.value.Bytes32;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Vertx;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Function;
+
+/**
+ * One chain's nodes. Nothing here blocks, and every result fails only with {@link RpcFailure}.
+ *
+ * <p>Rate limits and outages have been retried before a failure is seen, and calls made together are batched as far as
+ * the node allows. Results arrive on the chain's own thread, which must not be blocked.
+ */
+public final class Rpc implements AutoCloseable {
+    /** In place of a block number: the node's newest block. */
+    public static final long LATEST = -1;
+
+    private static final int HEADERS_AT_ONCE = 100;
+    private static final int NARROWEST_AFTER_OUTAGE = 100;
+
+    private final ScheduledThreadPoolExecutor thread;
+    private final Transport transport;
+    private final Dispatcher dispatcher;
+
+    public Rpc(Vertx vertx, long chainId, List<Endpoint> nodes) {
+        thread = new ScheduledThreadPoolExecutor(
+                1,
+                work -> {
+                    var daemon = new Thread(work, "rpc-" + chainId);
+                    daemon.setDaemon(true);
+                    return daemon;
+                },
+                new ThreadPoolExecutor.DiscardPolicy());
+        thread.setRemoveOnCancelPolicy(true);
+        transport = new Transport(vertx);
+        dispatcher = new Dispatcher(chainId, nodes, transport, thread);
+    }
+
+    /** Asks a node that is not yet known which chain it serves, trying for a few seconds. */
+    public static Uni<Long> chainIdOf(Vertx vertx, Endpoint node) {
+        var transport = new Transport(vertx);
+        Call<Long> call = Call.chainId();
+        return Uni.createFrom()
+                .completionStage(() -> transport
+                        .post(node, call.request(0), call.priority.timeout)
+                        .toCompletionStage())
+                .map(reply -> call.read(reply.status(), reply.json()))
+                .onFailure()
+                .call(() -> Uni.createFrom().voidItem().onItem().delayIt().by(Duration.ofMillis(450)))
+                .onFailure()
+                .retry()
+                .atMost(5)
+                .eventually(transport::close);
+    }
+
+    public Uni<Long> blockNumber(Priority priority) {
+        return ask(priority, "eth_blockNumber", List.of(), Wire::quantity);
+    }
+
+    /** Of a block number or {@link #LATEST}. Fails as {@code PAST_HEAD} if the node has no such block. */
+    public Uni<BlockHeader> header(long block, Priority priority) {
+        return ask(priority, "eth_getBlockByNumber", List.of(Wire.block(block), false), json -> {
+                    Optional<BlockHeader> header = nullable(json, Wire::header);
+                    header.ifPresent(found -> Wire.require(block == LATEST || found.number() == block));
+                    return header;
+                })
+                .map(header -> header.orElseThrow(() -> new RpcFailure(Kind.PAST_HEAD)));
+    }
+
+    /** By block number. */
+    public Uni<Map<Long, BlockHeader>> headers(Collection<Long> blocks, Priority priority) {
+        return Multi.createFrom()
+                .iterable(blocks.stream().distinct().toList())
+                .group()
+                .intoLists()
+                .of(HEADERS_AT_ONCE)
+                .onItem()
+                .transformToUniAndConcatenate(some -> Uni.join()
+                        .all(some.stream().map(block -> header(block, priority)).toList())
+                        .andFailFast()
+                        .runSubscriptionOn(thread))
+                .onItem()
+                .transformToIterable(headers -> headers)
+                .collect()
+                .asMap(BlockHeader::number);
+    }
+
+    /** Empty if the node does not know the transaction, which may only mean that it has dropped its index. */
+    public Uni<Optional<Receipt>> receipt(Bytes32 txHash, Priority priority) {
+        return ask(priority, "eth_getTransactionReceipt", List.of(txHash), json -> nullable(json, Wire::receipt));
+    }
+
+    public Uni<byte[]> code(Address address, long block, Priority priority) {
+        return ask(priority, "eth_getCode", List.of(address, Wire.block(block)), Wire::data);
+    }
+
+    public Uni<Bytes32> storage(Address address, Bytes32 slot, long block, Priority priority) {
+        return ask(priority, "eth_getStorageAt", List.of(address, slot, Wire.block(block)), Wire::paddedWord);
+    }
+
+    public Uni<byte[]> call(Address to, byte[] input, long block, Priority priority) {
+        var call = Map.of("to", to, "data", Wire.hex(input));
+        return ask(priority, "eth_call", List.of(call, Wire.block(block)), Wire::data);
+    }
+
+    /** Runs a program as creation code at the newest block. Every node can, but it returns at most 24,576 bytes. */
+    public Uni<byte[]> run(byte[] program, Priority priority) {
+        return ask(priority, "eth_call", List.of(Map.of("data", Wire.hex(program)), "latest"), Wire::data);
+    }
+
+    /** Plants a program and a balance at an address by state override, and calls it at the newest block. */
+    public Uni<byte[]> runPlanted(Address at, byte[] program, BigInteger wei, byte[] input, Priority priority) {
+        var call = Map.of("to", at, "data", Wire.hex(input));
+        var planted = Map.of(at.hex(), Map.of("code", Wire.hex(program), "balance", "0x" + wei.toString(16)));
+        return ask(priority, "eth_call", List.of(call, "latest", planted), Wire::data);
+    }
+
+    /** How many blocks to ask logs for in one call, as far as is known. It changes as the node answers and refuses. */
+    public long span() {
+        return dispatcher.node().span.size();
+    }
+
+    /**
+     * All matching logs from block {@code from} to block {@code to}, both included, in chain order, in as many calls as
+     * the node needs. Some nodes cut a range off at their head and say nothing, so ask only for blocks seen to exist.
+     */
+    public Uni<List<Log>> logs(LogFilter filter, long from, long to, Priority priority) {
+        return Uni.createFrom().deferred(() -> new LogScan(this, filter, from, to, priority).run());
+    }
+
+    /** Like {@link #logs} in exactly one call, for a caller that counts them. A refusal still teaches {@link #span}. */
+    public Uni<List<Log>> logsOnce(LogFilter filter, long from, long to, Priority priority) {
+        long width = to - from + 1;
+        return ask(priority, "eth_getLogs", List.of(filter.over(from, to)), json -> {
+                    var logs = new ArrayList<>(Wire.logs(json));
+                    Wire.require(logs.stream().allMatch(log -> log.block() >= from && log.block() <= to));
+                    logs.sort(Log.CHAIN_ORDER);
+                    return List.copyOf(logs);
+                })
+                .invoke(() -> dispatcher.node().span.served(width))
+                .onFailure(RpcFailure.class)
+                .invoke(failure -> narrow(width, failure));
+    }
+
+    private void narrow(long width, RpcFailure failure) {
+        Limit span = dispatcher.node().span;
+        if (failure.kind() == Kind.RANGE_TOO_WIDE) {
+            span.forbidden(width, failure.hint());
+        } else if (failure.kind() == Kind.UNAVAILABLE && width > NARROWEST_AFTER_OUTAGE) {
+            // Some nodes time out on a wide range, or call themselves unhealthy, rather than refuse it.
+            span.lowerTo(Math.max(NARROWEST_AFTER_OUTAGE, width / 2));
+        }
+    }
+
+    /** Whether the node has lately refused for its rate. Ask on {@link #thread}. */
+    public boolean paced() {
+        return dispatcher.paced();
+    }
+
+    /** The one thread that results arrive on. State that only it touches needs no lock. */
+    public ScheduledExecutorService thread() {
+        return thread;
+    }
+
+    private <T> Uni<T> ask(Priority priority, String method, List<?> params, Function<JsonNode, T> decode) {
+        return Uni.createFrom().emitter(emitter -> {
+            var call = new Call<>(priority, method, params, decode);
+            emitter.onTermination(() -> call.answer.cancel(false));
+            var unused = call.answer.whenComplete((result, failure) -> {
+                if (failure == null) {
+                    emitter.complete(result);
+                } else if (!call.answer.isCancelled()) {
+                    emitter.fail(failure);
+                }
+            });
+            dispatcher.submit(call);
+        });
+    }
+
+    private static <T> Optional<T> nullable(JsonNode json, Function<JsonNode, T> read) {
+        return json.isNull() ? Optional.empty() : Optional.of(read.apply(json));
+    }
+
+    /** Calls that are still open fail. */
+    @Override
+    public void close() {
+        thread.shutdownNow();
+        dispatcher.abandon();
+        transport.close();
+    }
+}

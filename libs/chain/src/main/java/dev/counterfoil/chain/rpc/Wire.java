@@ -1,0 +1,115 @@
+package dev.counterfoil.chain.rpc;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.core.value.Address;
+import dev.counterfoil.core.value.Bytes32;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** JSON-RPC's spellings. What is malformed throws {@link IllegalArgumentException}; it never reads as zero. */
+final class Wire {
+    private Wire() {}
+
+    static String hex(long quantity) {
+        return "0x" + Long.toHexString(quantity);
+    }
+
+    static String hex(byte[] data) {
+        return "0x" + HexFormat.of().formatHex(data);
+    }
+
+    static String block(long number) {
+        return number == Rpc.LATEST ? "latest" : hex(number);
+    }
+
+    static long quantity(JsonNode json) {
+        long value = Long.parseLong(digits(json), 16);
+        require(value >= 0);
+        return value;
+    }
+
+    static byte[] data(JsonNode json) {
+        return HexFormat.of().parseHex(digits(json));
+    }
+
+    static Bytes32 word(JsonNode json) {
+        return Bytes32.parse(json.asText());
+    }
+
+    /** Some nodes drop a storage word's leading zeros. */
+    static Bytes32 paddedWord(JsonNode json) {
+        String digits = digits(json);
+        return Bytes32.parse("0x" + "0".repeat(64 - digits.length()) + digits);
+    }
+
+    static BlockHeader header(JsonNode json) {
+        return new BlockHeader(
+                quantity(json.path("number")),
+                word(json.path("hash")),
+                word(json.path("parentHash")),
+                time(json.path("timestamp")));
+    }
+
+    static List<Log> logs(JsonNode json) {
+        return list(json, entry -> entry).stream()
+                .filter(entry -> !entry.path("removed").asBoolean())
+                .map(Wire::log)
+                .toList();
+    }
+
+    private static Log log(JsonNode json) {
+        JsonNode stamp = json.path("blockTimestamp");
+        // Some nodes send a zero where they have no time.
+        boolean timed = stamp.isTextual() && quantity(stamp) > 0;
+        return new Log(
+                address(json.path("address")),
+                list(json.path("topics"), Wire::word),
+                hex(data(json.path("data"))),
+                quantity(json.path("blockNumber")),
+                word(json.path("blockHash")),
+                word(json.path("transactionHash")),
+                quantity(json.path("logIndex")),
+                timed ? time(stamp) : null);
+    }
+
+    static Receipt receipt(JsonNode json) {
+        return new Receipt(
+                word(json.path("transactionHash")),
+                quantity(json.path("blockNumber")),
+                word(json.path("blockHash")),
+                address(json.path("from")),
+                json.hasNonNull("to") ? address(json.path("to")) : null,
+                quantity(json.path("status")) == 1,
+                logs(json.path("logs")));
+    }
+
+    static void require(boolean wellFormed) {
+        if (!wellFormed) {
+            throw new IllegalArgumentException("malformed answer");
+        }
+    }
+
+    private static Address address(JsonNode json) {
+        return new Address(json.asText().toLowerCase(Locale.ROOT));
+    }
+
+    private static Instant time(JsonNode json) {
+        return Instant.ofEpochSecond(quantity(json));
+    }
+
+    private static <T> List<T> list(JsonNode json, Function<JsonNode, T> read) {
+        require(json.isArray());
+        var items = new ArrayList<T>(json.size());
+        json.forEach(item -> items.add(read.apply(item)));
+        return List.copyOf(items);
+    }
+
+    private static String digits(JsonNode json) {
+        require(json.asText().startsWith("0x"));
+        return json.asText().substring(2);
+    }
+}
