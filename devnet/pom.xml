@@ -18,6 +18,11 @@
       <groupId>org.web3j</groupId>
       <artifactId>core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -50,7 +50,8 @@ public final class RpcFront implements AutoCloseable {
         // The JDK's server has no other switch for TCP_NODELAY, and without it every answer stalls for 40 ms.
         System.setProperty("sun.net.httpserver.nodelay", "true");
         try {
-            var front = new RpcFront(HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1024), node);
+            var front = new RpcFront(
+                    HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1024), node);
             front.server.createContext("/", front::serve);
             front.server.setExecutor(front.threads);
             front.server.start();
