@@ -1,7 +1,9 @@
 package dev.counterfoil.core.history;
 
 import dev.counterfoil.core.value.Address;
+import dev.counterfoil.core.value.Measurement;
 import dev.counterfoil.core.value.Usd;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,12 @@ public record Familiarity(
         @Nullable Boolean newSize,
         @Nullable Address lookAlikeOf,
         Usd paidUsd) {
+    public static final String DEFINITION = "counterfoil.payee.familiarity.v1";
+
+    public Measurement<Familiarity> measured(Instant at, long block) {
+        return new Measurement.Measured<>(this, "indexed transfers", at, block, DEFINITION);
+    }
+
     /** The same, once an operator has vouched that the resemblance is innocent. */
     public Familiarity cleared() {
         return new Familiarity(neverPaid, newSize, null, paidUsd);

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
+import dev.counterfoil.core.value.Names;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ public record PolicyDocument(
     public PolicyDocument(
             @Nullable List<JsonNode> constraints, @JsonProperty("extends") @Nullable String parent, boolean shadow) {
         this.constraints = Json.required(constraints, "constraints");
-        this.parent = Objects.requireNonNullElse(parent, BuiltInPolicies.RECOMMENDED);
+        this.parent = parent == null ? BuiltInPolicies.RECOMMENDED : Names.parse("extends", parent);
         this.shadow = shadow;
         if (this.constraints.size() > MOST_CONSTRAINTS) {
             throw new InvalidInput("a policy has at most " + MOST_CONSTRAINTS).in("constraints");

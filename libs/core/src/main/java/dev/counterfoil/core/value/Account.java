@@ -1,6 +1,6 @@
 package dev.counterfoil.core.value;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 public record Account(Address address, @Nullable Long chainId) {
     private static final Pattern CAIP_10 = Pattern.compile("eip155:(\\d{1,18}):(.*)");
 
-    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Account parse(String text) {
         String bare = text.strip();
         if (!bare.startsWith("eip155:")) {
@@ -19,6 +18,12 @@ public record Account(Address address, @Nullable Long chainId) {
             throw new InvalidInput("a CAIP-10 account is eip155:CHAIN_ID:ADDRESS");
         }
         return new Account(Address.parse(caip.group(2)), Long.valueOf(caip.group(1)));
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return chainId == null ? address.hex() : "eip155:" + chainId + ":" + address.hex();
     }
 
     public boolean isOn(long chain) {

@@ -2,7 +2,6 @@ package dev.counterfoil.core.value;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -22,7 +21,6 @@ public record Address(@JsonValue String hex) implements Comparable<Address> {
     }
 
     /** Reads an address in any one case, or in mixed case with a correct EIP-55 checksum. */
-    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Address parse(String text) {
         var address = new Address(text.toLowerCase(Locale.ROOT));
         if (!text.equals(address.hex)) {

@@ -1,6 +1,5 @@
 package dev.counterfoil.core.value;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -20,7 +19,6 @@ public record Bytes32(@JsonValue String hex) {
         }
     }
 
-    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Bytes32 parse(String text) {
         return new Bytes32(text.toLowerCase(Locale.ROOT));
     }

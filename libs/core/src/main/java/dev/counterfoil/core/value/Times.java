@@ -1,9 +1,5 @@
 package dev.counterfoil.core.value;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.DeserializationContext;
-import com.fasterxml.jackson.databind.JsonDeserializer;
-import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
@@ -25,13 +21,6 @@ public final class Times {
             return time;
         } catch (DateTimeException e) {
             throw new InvalidInput("expected a time with its zone, such as 2027-01-31T00:00:00Z, or Unix seconds");
-        }
-    }
-
-    static final class Reader extends JsonDeserializer<Instant> {
-        @Override
-        public Instant deserialize(JsonParser json, DeserializationContext context) throws IOException {
-            return parse(json.getText());
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.counterfoil.core.value;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -28,7 +27,6 @@ public record Usd(long micros) implements Comparable<Usd> {
     }
 
     /** Reads a JSON number or string as it was written, so no binary float comes between. */
-    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Usd parse(String text) {
         if (text.length() > LONGEST_TEXT) {
             throw new InvalidInput("an amount is at most " + LONGEST_TEXT + " characters long");
