@@ -39,5 +39,10 @@
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-micrometer-registry-prometheus</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

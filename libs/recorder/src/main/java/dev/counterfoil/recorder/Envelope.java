@@ -1,5 +1,7 @@
 package dev.counterfoil.recorder;
 
+import dev.counterfoil.core.value.Json;
+import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -12,4 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param parts the citations of the shared parts that it rests on
  */
 public record Envelope<T>(
-        UUID id, String kind, int version, @Nullable Long operator, List<String> parts, T content) {}
+        UUID id, String kind, int version, @Nullable Long operator, List<String> parts, T content) {
+    /** Reads a stored body whose content is of this type. */
+    public static <T> Envelope<T> read(byte[] body, Class<T> content) {
+        try {
+            return Json.MAPPER.readValue(
+                    body, Json.MAPPER.getTypeFactory().constructParametricType(Envelope.class, content));
+        } catch (IOException e) {
+            throw new IllegalStateException("a stored record cannot be read", e);
+        }
+    }
+}

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sql {
     private final String text;
-    private final Tuple parameters = Tuple.tuple();
+    private final Tuple parameters = Tuple.newInstance(new Parameters());
 
     private Sql(String text) {
         this.text = text;
