@@ -11,14 +11,14 @@ call ledger.make_append_only('gate.policy');
 
 -- An operator's notes on look-alikes. The newest for a payee stands.
 create table gate.clearance (
-    record_id   uuid primary key,
+    id          bigint generated always as identity primary key,
     operator_id bigint not null references access.operator,
     payee       bytea not null,
     cleared     boolean not null,
     note        text not null,
-    seq         bigint generated always as identity
+    created_at  timestamptz not null default now()
 );
-create index on gate.clearance (operator_id, payee, seq);
+create index on gate.clearance (operator_id, id);
 call ledger.make_append_only('gate.clearance');
 
 create table gate.idempotency (
@@ -228,6 +228,66 @@ begin
              = (k.agent, k.per, k.facet, k.operator, k.testnet, k.period)
            and (t.oldest is null or t.oldest > gate.window_start(k.period))
           order by k.n offset 0) u;
+end $$;
+
+-- Closes the one hold that a transfer settles: the one with its authorization nonce, or else the oldest for that
+-- payee and amount. A block may be stamped a little before the check that led to its payment.
+create function gate.close_hold(agent bigint, chain bigint, paid bytea, amount bigint, used bytea, at timestamptz)
+returns gate.hold language sql as $$
+    delete from gate.hold where id = coalesce(
+        (select id from gate.hold where agent_id = agent and nonce = used and chain_id = chain and payee = paid limit 1),
+        (select id from gate.hold
+         where agent_id = agent and payee = paid and usd = amount and chain_id = chain and nonce is null
+           and id < ledger.first_id(at + interval '1 minute')
+         order by id limit 1))
+    returning *
+$$;
+
+-- Applies one page of a chain's outflows: undoes a reorg, moves each payment from held to spent, then lets the holds
+-- lapse that expired before `final_time`. Gives whether more are due to lapse.
+create function gate.settle(
+    chain bigint, test boolean, rewound_to bigint, final_time timestamptz, tx_hashes bytea[], log_indexes int[],
+    blocks bigint[], times timestamptz[], senders bytea[], payees bytea[], amounts bigint[], nonces bytea[])
+returns boolean language plpgsql set enable_seqscan = off set jit = off as $$
+declare
+    most    constant int := 2000;
+    lapsing uuid[] := array(
+        select id from gate.hold where expires_at < final_time and chain_id = chain order by expires_at limit most);
+    locked  bigint[] := array(
+        select operator_id from gate.wallet where address = any(senders)
+        union select operator_id from gate.spend where chain_id = chain and block > rewound_to
+        union select operator_id from gate.hold where id = any(lapsing));
+    o       record;
+    closed  gate.hold;
+begin
+    perform gate.lock_budgets(locked);
+
+    with undone as (delete from gate.spend where chain_id = chain and block > rewound_to returning hold)
+    insert into gate.hold select h.* from undone, jsonb_populate_record(null::gate.hold, hold) h where hold is not null;
+
+    for o in
+        select distinct on (t.n, w.operator_id) t.*, w.operator_id, w.agent_id,
+               exists (select from gate.wallet own where own.agent_id = w.agent_id and own.address = t.payee
+                       and (own.removed_at is null or t.at <= own.removed_at)) to_itself
+        from unnest(tx_hashes, log_indexes, blocks, times, senders, payees, amounts, nonces)
+             with ordinality t (tx_hash, log_index, block, at, sender, payee, usd, nonce, n)
+        join gate.wallet w on w.address = t.sender and w.operator_id = any(locked)
+        left join gate.wallet_start s on s.wallet_id = w.id and s.chain_id = chain
+        where coalesce(t.block > s.block, t.at >= date_trunc('second', w.enrolled_at))
+          and (w.removed_at is null or t.at <= w.removed_at)
+          and not exists (select from gate.spend
+                          where (tx_hash, log_index, chain_id, operator_id) = (t.tx_hash, t.log_index, chain, w.operator_id))
+        order by t.n, w.operator_id, w.id desc
+    loop
+        closed := gate.close_hold(o.agent_id, chain, o.payee, o.usd, o.nonce, o.at);
+        insert into gate.spend values (
+            chain, o.tx_hash, o.log_index, o.block, o.at, o.operator_id, o.agent_id, test, o.payee,
+            coalesce(closed.connection, ''), case when o.to_itself then 0 else o.usd end,
+            case when closed.id is not null then to_jsonb(closed) end);
+    end loop;
+
+    delete from gate.hold where id = any(lapsing);
+    return cardinality(lapsing) = most;
 end $$;
 
 grant select, insert on gate.policy, gate.clearance to counterfoil_gate;

@@ -1,0 +1,101 @@
+package dev.counterfoil.gate.budget;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.counterfoil.core.policy.Usage;
+import dev.counterfoil.core.policy.Window;
+import dev.counterfoil.platform.database.Sql;
+import io.smallrye.mutiny.Uni;
+import io.vertx.mutiny.sqlclient.SqlClient;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The budgets that one transaction has locked and read. Holds made and released here count at once for the checks that
+ * follow in the same batch, and are written together by {@link #save}.
+ */
+public final class Books {
+    private final Map<Scope, Map<Window, Usage>> usage;
+    private final Map<UUID, Hold> named = new HashMap<>();
+    private final Map<UUID, Hold> opened = new LinkedHashMap<>();
+    private final List<UUID> released = new ArrayList<>();
+
+    Books(Map<Scope, Map<Window, Usage>> usage) {
+        this.usage = usage;
+    }
+
+    /** For a window that was asked for when the books were opened. */
+    public Usage usage(Spender spender, Window window) {
+        return Objects.requireNonNull(
+                usage.getOrDefault(spender.scope(window.per()), Map.of()).get(window), "this window was not read");
+    }
+
+    /** Reads these holds, as far as they are still open, for {@link #open}. */
+    public Uni<?> read(SqlClient transaction, Collection<UUID> holds) {
+        return holds.isEmpty()
+                ? Uni.createFrom().voidItem()
+                : Sql.of("select * from gate.hold where id = any($1)")
+                        .with(holds)
+                        .list(transaction, Hold::of)
+                        .invoke(open -> open.forEach(hold -> named.put(hold.id(), hold)));
+    }
+
+    public @Nullable Hold open(@Nullable UUID id) {
+        return named.get(id);
+    }
+
+    public void add(Hold hold) {
+        opened.put(hold.id(), hold);
+        adjust(hold, known -> known.holding(hold.amount()));
+    }
+
+    /** Releases a hold that {@link #open} gave. */
+    public void release(Hold hold) {
+        named.remove(hold.id());
+        released.add(hold.id());
+        adjust(hold, known -> known.releasing(hold.amount()));
+    }
+
+    private void adjust(Hold hold, UnaryOperator<Usage.Known> change) {
+        for (Window.Per per : Window.Per.values()) {
+            Map<Window, Usage> windows = usage.get(hold.spender().scope(per));
+            if (windows != null) {
+                windows.replaceAll((window, used) -> used instanceof Usage.Known known ? change.apply(known) : used);
+            }
+        }
+    }
+
+    public Uni<?> save(SqlClient transaction) {
+        Collection<Hold> holds = opened.values();
+        Uni<?> releasing = released.isEmpty()
+                ? Uni.createFrom().voidItem()
+                : Sql.of("delete from gate.hold where id = any($1)")
+                        .with(released)
+                        .run(transaction);
+        return holds.isEmpty()
+                ? releasing
+                : releasing.chain(() -> Sql.of("""
+                                insert into gate.hold select * from unnest(
+                                    $1::uuid[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[],
+                                    $6::timestamptz[], $7::boolean[], $8::bytea[], $9::bytea[], $10::bytea[])""")
+                        .column(holds, Hold::id)
+                        .column(holds, hold -> hold.spender().operatorId())
+                        .column(holds, hold -> hold.spender().agentId())
+                        .column(holds, hold -> hold.spender().chainId())
+                        .column(holds, Hold::amount)
+                        .column(holds, Hold::expiresAt)
+                        .column(holds, hold -> hold.spender().testnet())
+                        .column(holds, hold -> hold.spender().payee())
+                        .column(holds, hold -> hold.spender().connection().getBytes(UTF_8))
+                        .column(holds, Hold::nonce)
+                        .run(transaction));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.counterfoil.gate.check;
+
+import com.fasterxml.jackson.annotation.JsonRawValue;
+import dev.counterfoil.core.policy.Level;
+import dev.counterfoil.core.policy.Reason;
+import dev.counterfoil.core.policy.Situation;
+import dev.counterfoil.core.value.Address;
+import dev.counterfoil.core.value.Usd;
+import dev.counterfoil.gate.facts.FactsSchema;
+import dev.counterfoil.gate.facts.Snapshot;
+import dev.counterfoil.gate.policy.Compiled;
+import dev.counterfoil.recorder.Part;
+import dev.counterfoil.recorder.RecordIds;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The Gate's answer. It is made from its record alone, so reading it back later gives the same bytes. */
+public record Answer(
+        UUID id,
+
+        @Schema(description = "The worst level among the reasons; at most `log` under a shadow policy")
+        Level decision,
+
+        @Schema(description = "The decision if the policy were not in shadow")
+        Level wouldBe,
+
+        List<Reason> reasons,
+        Instant checkedAt,
+        String agent,
+        long chain,
+        Address payee,
+        Usd amountUsd,
+        boolean dryRun,
+
+        @JsonRawValue @Schema(implementation = FactsSchema.class)
+        String facts,
+
+        @Schema(description = "Null: payments are not scored against the agent's habits") @Nullable
+        Object pattern,
+
+        Compiled.Applied policy,
+        @Nullable Held hold,
+        Situation.Index index) {
+    /** The hold that a check made. It has the check's id. */
+    public record Held(
+            UUID id,
+            Usd amountUsd,
+            Instant expiresAt,
+            @Nullable UUID replaces) {}
+
+    static Answer of(UUID id, Check check, Part facts, Compiled.Applied policy) {
+        Instant heldUntil = check.heldUntil();
+        return new Answer(
+                id,
+                check.decision(),
+                check.wouldBe(),
+                check.reasons(),
+                RecordIds.time(id),
+                check.agent(),
+                check.chain(),
+                check.payee(),
+                check.amountUsd(),
+                check.dryRun() != null,
+                Snapshot.json(facts, check.familiarity().measurement()),
+                null,
+                policy,
+                heldUntil == null ? null : new Held(id, check.amountUsd(), heldUntil, check.replaces()),
+                check.index());
+    }
+}

@@ -1,0 +1,116 @@
+package dev.counterfoil.gate.check;
+
+import dev.counterfoil.chain.ChainProfile;
+import dev.counterfoil.core.access.Role;
+import dev.counterfoil.core.policy.Situation;
+import dev.counterfoil.core.policy.Usage;
+import dev.counterfoil.core.policy.Verdict;
+import dev.counterfoil.core.policy.Window;
+import dev.counterfoil.core.value.Account;
+import dev.counterfoil.core.value.Usd;
+import dev.counterfoil.gate.budget.Hold;
+import dev.counterfoil.gate.budget.Spender;
+import dev.counterfoil.gate.facts.Evidence;
+import dev.counterfoil.gate.policy.Compiled;
+import dev.counterfoil.gate.policy.ShadowReport;
+import dev.counterfoil.gate.records.RepeatKey;
+import dev.counterfoil.index.Agent;
+import dev.counterfoil.platform.access.Caller;
+import dev.counterfoil.recorder.Entry;
+import dev.counterfoil.recorder.Outcome;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A check with everything gathered that lives in memory. All that it may still need is its budgets' usage. */
+record Case(Ask ask, Agent agent, Compiled policy, Evidence evidence) {
+    private static final Usage NOT_ENROLLED = new Usage.Unknown(
+            "spend is only kept for an operator's enrolled agents; enrol this one with POST /api/agents");
+
+    /** A request, once it is known to be well formed. */
+    record Ask(
+            UUID id,
+            Instant now,
+            Caller caller,
+            CheckRequest request,
+            ChainProfile chain,
+            Usd amount,
+            Instant expiry,
+            @Nullable RepeatKey repeatKey) {}
+
+    /** Null unless the policy limits what an enrolled agent spends. */
+    @Nullable
+    Spender spender() {
+        return agent instanceof Agent.Enrolled enrolled
+                        && !policy.policy().windows().isEmpty()
+                ? new Spender(
+                        enrolled.operatorId(),
+                        enrolled.id(),
+                        ask.chain().id(),
+                        ask.chain().testnet(),
+                        ask.request().payee().address(),
+                        Objects.requireNonNullElse(ask.request().connection(), ""))
+                : null;
+    }
+
+    boolean paused() {
+        return agent instanceof Agent.Enrolled enrolled && enrolled.paused();
+    }
+
+    /**
+     * Whether this check may take the place of that hold. An agent key cannot free budget this way: the earlier payment
+     * may already be signed, so the new hold must be for it and no smaller or shorter.
+     */
+    boolean mayReplace(Hold earlier) {
+        boolean covers = !earlier.amount().exceeds(ask.amount())
+                && !earlier.expiresAt().isAfter(ask.expiry())
+                && (earlier.nonce() == null
+                        || earlier.nonce().equals(ask.request().nonce()));
+        return earlier.spender().equals(spender()) && (covers || !ask.caller().is(Role.AGENT));
+    }
+
+    Verdict judge(Function<Window, Usage> usage) {
+        var payee = new Account(ask.request().payee().address(), ask.chain().id());
+        return policy.policy()
+                .judge(
+                        new Situation(payee, ask.amount(), ask.now(), evidence.facts(), evidence.index(), paused()),
+                        usage);
+    }
+
+    /** For a case with no {@link #spender}. */
+    Outcome<Answer> decideUnbudgeted() {
+        return outcome(judge(window -> NOT_ENROLLED), null, null);
+    }
+
+    Outcome<Answer> outcome(Verdict verdict, @Nullable Hold held, @Nullable Hold replaced) {
+        CheckRequest request = ask.request();
+        var check = new Check(
+                agent instanceof Agent.Enrolled enrolled
+                        ? enrolled.name()
+                        : ((Agent.Registered) agent).tokenId().toString(),
+                ask.chain().id(),
+                request.payee().address(),
+                ask.amount(),
+                request.dryRun() ? true : null,
+                request.nonce(),
+                request.connection(),
+                verdict.decision(),
+                verdict.wouldBe(),
+                verdict.reasons(),
+                Check.Seen.of(evidence.familiarity()),
+                evidence.index(),
+                held == null ? null : held.expiresAt(),
+                replaced == null ? null : replaced.id());
+        boolean softened = verdict.wouldBe().worseThan(verdict.decision()) && !request.dryRun();
+        var filing = new Entry.Filing(
+                ask.caller().operatorId(),
+                CheckStore.subject(agent),
+                softened ? ShadowReport.tag(policy.applied().name()) : null);
+        return Outcome.of(
+                Answer.of(ask.id(), check, evidence.payee().part(), policy.applied()),
+                new Entry(ask.id(), Check.KIND, filing, List.of(evidence.payee().part(), policy.part()), check));
+    }
+}

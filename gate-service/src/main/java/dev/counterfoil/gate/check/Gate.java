@@ -1,0 +1,86 @@
+package dev.counterfoil.gate.check;
+
+import dev.counterfoil.chain.ChainProfile;
+import dev.counterfoil.core.access.Role;
+import dev.counterfoil.core.policy.PolicyDocument;
+import dev.counterfoil.gate.agents.ChainChoice;
+import dev.counterfoil.gate.agents.OwnAgents;
+import dev.counterfoil.gate.facts.Witness;
+import dev.counterfoil.gate.policy.Compiled;
+import dev.counterfoil.gate.policy.Policies;
+import dev.counterfoil.gate.records.RepeatKey;
+import dev.counterfoil.index.Agent;
+import dev.counterfoil.platform.access.Caller;
+import dev.counterfoil.platform.problem.Problem.Code;
+import io.smallrye.mutiny.Uni;
+import jakarta.inject.Singleton;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Answers a check. A warm one reads only memory, stays on its event loop, and waits once: for its record. */
+@Singleton
+class Gate {
+    private final ChainChoice chains;
+    private final OwnAgents agents;
+    private final Policies policies;
+    private final Witness witness;
+    private final Docket docket;
+
+    Gate(ChainChoice chains, OwnAgents agents, Policies policies, Witness witness, Docket docket) {
+        this.chains = chains;
+        this.agents = agents;
+        this.policies = policies;
+        this.witness = witness;
+        this.docket = docket;
+    }
+
+    Uni<Answer> check(Caller caller, CheckRequest request, @Nullable RepeatKey repeatKey) {
+        if (caller.is(Role.AUDITOR)) {
+            throw Code.FORBIDDEN.because(
+                    "an auditor token only reads; a check needs an operator token or an agent key");
+        }
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        ChainProfile chain = chains.of(request.chain(), request.payee()).profile();
+        var ask = new Case.Ask(
+                docket.newId(now), now, caller, request, chain, request.dollars(chain), request.expiry(now), repeatKey);
+        return agents.resolve(caller, chain.id(), request.agent())
+                .chain(agent -> prepare(ask, agent))
+                .chain(docket::decide);
+    }
+
+    private Uni<Case> prepare(Case.Ask ask, Agent agent) {
+        var question = new Witness.Question(
+                ask.caller().operatorId(),
+                ask.chain().id(),
+                ask.request().payee().address(),
+                ask.amount(),
+                ask.now());
+        return policy(ask.caller(), ask.request(), agent).chain(policy -> witness.gather(question, agent)
+                .map(evidence -> new Case(ask, agent, policy, evidence)));
+    }
+
+    private Uni<Compiled> policy(Caller caller, CheckRequest request, Agent agent) {
+        String own = Policies.nameFor(agent);
+        String name = Objects.requireNonNullElse(request.policyName(), own);
+        PolicyDocument inline = request.policy();
+        if (caller.is(Role.AGENT)) {
+            refuseIf(inline != null, "policy");
+            refuseIf(!name.equals(own), "policy_name");
+            refuseIf(request.dryRun(), "dry_run");
+            refuseIf(request.connection() != null, "connection");
+        }
+        return inline == null
+                ? policies.named(caller.operatorId(), name)
+                : policies.inline(caller.operatorId(), inline);
+    }
+
+    private static void refuseIf(boolean chosen, String field) {
+        if (chosen) {
+            throw Code.FORBIDDEN.because(
+                    field
+                            + ": an agent key is always checked for real, under the policy that its operator set; leave this out");
+        }
+    }
+}
