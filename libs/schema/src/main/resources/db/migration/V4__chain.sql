@@ -1,4 +1,4 @@
--- Everything in this schema comes from a node and can be read again: `truncate chain.cursor cascade` rebuilds it.
+-- Everything in this schema comes from a node and can be read again: deleting a chain's cursor rebuilds it.
 -- A position is block * 1000000 + log index, which orders the logs of one chain.
 create schema chain;
 grant usage on schema chain to counterfoil_service;
@@ -20,9 +20,10 @@ create table chain.cursor (
     -- Registry events are stored from registry_from on, and wanted from registry_start on (null: not wanted).
     registry_from  bigint not null,
     registry_start bigint,
-    -- How much history counts as complete, and how many seconds of it a second of backfill has lately brought.
+    -- How much history counts as complete.
     history_days   integer not null,
-    backfill_rate  double precision
+    -- The tokens and the registry that were read. With others, the chain is indexed again.
+    sources        text not null
 ) with (fillfactor = 20);
 
 -- Blocks at which the cursor stood, thinned with age: the places that a reorg can go back to.
@@ -53,6 +54,8 @@ create table chain.coverage (
     -- The time of the block before from_block, or the epoch at genesis.
     covered_since timestamptz not null,
     complete      boolean not null,
+    -- The seconds of its history that a second of backfill has lately brought.
+    rate          double precision,
     -- Changes whenever transfers appear behind the cursor, so a reader knows when new blocks are all it lacks.
     revision      uuid not null default gen_random_uuid(),
     primary key (chain_id, scope, wallet)

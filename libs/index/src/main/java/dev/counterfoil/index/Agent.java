@@ -32,5 +32,10 @@ public sealed interface Agent {
             List<Binding> bindings)
             implements Agent {
         public static final int MOST_BINDINGS = 32;
+
+        /** Whether older bindings may have been left out, in which case its history is never called complete. */
+        public boolean lacksBindings() {
+            return bindings.size() >= MOST_BINDINGS;
+        }
     }
 }

@@ -20,9 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the agent that a caller means. A warm call reads only memory. */
 @Singleton
 public class Agents {
-    /** The member of a 404 problem that is true while the registration may only not be indexed yet. */
-    public static final String STILL_INDEXING = "still_indexing";
-
+    private static final String STILL_INDEXING = "still_indexing";
     private static final int REMEMBERED = 100_000;
     private static final int LISTED = 10;
 
@@ -68,6 +66,12 @@ public class Agents {
     /** Any operator's agent, so the id must come from a token or a row that the caller may see. */
     public Uni<Agent.Enrolled> enrolled(long agentId) {
         return enrolled.get(agentId);
+    }
+
+    /** Whether this is a 404 for a registration that may only not be indexed yet. */
+    public static boolean isStillIndexing(Throwable failure) {
+        return failure instanceof Problem problem
+                && Boolean.TRUE.equals(problem.document().get(STILL_INDEXING));
     }
 
     private void agentChanged(Long id) {

@@ -51,8 +51,8 @@ public class Coverages {
     Uni<Standing> standing(Spans spans) {
         List<Address> wallets = spans.wallets();
         return Sql.of("""
-                        select c.epoch, c.rewinds, c.block, c.block_time, c.fresh_at, c.history_days, c.backfill_rate,
-                               w.covered_since, w.complete, w.revision
+                        select c.epoch, c.rewinds, c.block, c.block_time, c.fresh_at, c.history_days,
+                               w.covered_since, w.complete, w.rate, w.revision
                         from chain.cursor c
                         left join chain.coverage w on w.chain_id = $1 and w.scope = $2 and w.wallet = any($3)
                         where c.chain_id = $1 order by w.wallet""")
@@ -76,24 +76,31 @@ public class Coverages {
                 .filter(any -> allTracked);
         return new Standing(
                 new Head(cursor.getLong("block"), Sql.time(cursor, "fresh_at")),
-                new Coverage(
-                        complete && !partial,
-                        since.orElse(null),
-                        complete ? null : waitSeconds(cursor, since.orElse(Sql.time(cursor, "block_time")))),
+                new Coverage(complete && !partial, since.orElse(null), allTracked ? waitSeconds(tracked) : null),
                 List.of(
                         cursor.getUUID("epoch"),
                         cursor.getLong("rewinds"),
                         tracked.stream().map(row -> row.getUUID("revision")).toList()));
     }
 
-    /** How long backfill needs, at its latest rate, to get from {@code since} to a complete history. */
-    static @Nullable Long waitSeconds(Row cursor, Instant since) {
-        Double rate = cursor.getDouble("backfill_rate");
-        return rate == null || rate <= 0 ? null : Math.max(1, (long) Math.ceil(missingSeconds(cursor, since) / rate));
+    /** How long the slowest wallet needs, at its latest rate; null if all are complete, or one has no rate yet. */
+    static @Nullable Long waitSeconds(List<Row> wallets) {
+        Long longest = null;
+        for (Row wallet : wallets) {
+            Double rate = wallet.getDouble("rate");
+            if (!Boolean.TRUE.equals(wallet.getBoolean("complete"))) {
+                if (rate == null || rate <= 0) {
+                    return null;
+                }
+                longest = Math.max(longest == null ? 1 : longest, (long) Math.ceil(missingSeconds(wallet) / rate));
+            }
+        }
+        return longest;
     }
 
-    static long missingSeconds(Row cursor, Instant since) {
-        Instant goal = Sql.time(cursor, "block_time").minus(Duration.ofDays(cursor.getInteger("history_days")));
-        return Math.max(0, Duration.between(goal, since).toSeconds());
+    static long missingSeconds(Row wallet) {
+        Instant goal = Sql.time(wallet, "block_time").minus(Duration.ofDays(wallet.getInteger("history_days")));
+        return Math.max(
+                0, Duration.between(goal, Sql.time(wallet, "covered_since")).toSeconds());
     }
 }

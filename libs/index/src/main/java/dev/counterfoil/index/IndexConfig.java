@@ -2,6 +2,7 @@ package dev.counterfoil.index;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
+import java.time.Duration;
 
 /** What is indexed. */
 @ConfigMapping(prefix = "counterfoil.index")
@@ -21,4 +22,8 @@ public interface IndexConfig {
     /** How many registrations, over all chains, may be tracked because someone asked about them. */
     @WithDefault("1000")
     int maxAsked();
+
+    /** How often a node is asked for its head. One that has refused for its rate is asked at most once a second. */
+    @WithDefault("700ms")
+    Duration pollInterval();
 }

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 
 /** How a caller named an agent. No text can be read as two kinds. */
 sealed interface Reference {
+    int LONGEST = 128;
     Pattern DIGITS = Pattern.compile("[0-9]{1,78}");
     Pattern WORD = Pattern.compile("[a-zA-Z][a-zA-Z0-9_-]{0,62}");
 
@@ -33,7 +34,8 @@ sealed interface Reference {
     record Name(String text) implements Reference {}
 
     static Reference parse(String written, long chainId) {
-        String text = written.strip();
+        // What was written is remembered as a key, so padding is bounded too.
+        String text = written.length() > LONGEST ? "" : written.strip();
         if (DIGITS.matcher(text).matches()) {
             return new Token(new BigInteger(text));
         } else if (WORD.matcher(text).matches()) {

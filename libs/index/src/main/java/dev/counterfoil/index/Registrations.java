@@ -10,7 +10,6 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ public class Registrations {
                 select * from chain.registration where chain_id = $1 and token_id = chosen.token_id limit 1) r
             cross join lateral (
                 select * from chain.binding where chain_id = $1 and token_id = r.token_id
-                order by until_position desc nulls first limit $2) b
+                order by until_position desc nulls first, from_position limit $2) b
             order by r.token_id, b.from_position""";
 
     private final Pool pool;
@@ -96,7 +95,7 @@ public class Registrations {
 
     private static Binding binding(Row row) {
         return new Binding(
-                Binding.Role.valueOf(row.getString("role").toUpperCase(Locale.ROOT)),
+                Columns.constant(row, "role", Binding.Role.class),
                 Sql.address(row, "wallet"),
                 row.getLong("from_position"),
                 row.getLong("active_from"),

@@ -34,8 +34,7 @@ record Spans(long chainId, Scope scope, List<Span> spans, boolean partial) {
                             Objects.requireNonNull(binding.activeFrom()),
                             Objects.requireNonNullElse(binding.until(), Long.MAX_VALUE)))
                     .toList();
-            return new Spans(
-                    chainId, Scope.PUBLIC, active, registered.bindings().size() >= Agent.Registered.MOST_BINDINGS);
+            return new Spans(chainId, Scope.PUBLIC, active, registered.lacksBindings());
         }
         List<Span> always = agent.wallets().stream()
                 .map(wallet -> new Span(wallet, 0, Long.MAX_VALUE))

@@ -1,0 +1,53 @@
+package dev.counterfoil.indexer;
+
+import dev.counterfoil.chain.Chain;
+import dev.counterfoil.chain.ChainProfile;
+import dev.counterfoil.chain.rpc.Rpc;
+import dev.counterfoil.core.value.InvalidInput;
+import dev.counterfoil.index.IndexConfig;
+import dev.counterfoil.indexer.registry.Registry;
+import java.time.Duration;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is to be indexed of one chain, and from where.
+ *
+ * @param registry null if the chain has none, or it is switched off
+ */
+public record Plan(
+        ChainProfile profile,
+        Rpc rpc,
+        @Nullable Registry registry,
+        Duration history,
+        Duration maxHistory,
+        Duration pollInterval) {
+    /** How often work that takes long is mentioned in the log. */
+    public static final Duration REPORT_EVERY = Duration.ofSeconds(30);
+
+    static Plan of(Chain chain, IndexConfig config) {
+        if (config.historyDays() < 1) {
+            throw new InvalidInput("it must be at least 1").in("counterfoil.index.history-days");
+        }
+        ChainProfile.Registries registries = chain.profile().registries();
+        return new Plan(
+                chain.profile(),
+                chain.rpc(),
+                config.registry() && registries != null
+                        ? new Registry(registries.identity(), registries.firstBlock())
+                        : null,
+                Duration.ofDays(config.historyDays()),
+                Duration.ofDays(Math.max(config.historyDays(), config.maxHistoryDays())),
+                config.pollInterval());
+    }
+
+    /** What decides which rows a block gives. Rows read under other sources cannot be mixed with ours. */
+    public String sources() {
+        ChainProfile.Registries registries = profile.registries();
+        return profile.tokens().stream()
+                        .map(token -> token.address() + (token.dollar() ? "/" + token.decimals() : ""))
+                        .sorted()
+                        .collect(Collectors.joining(" "))
+                + (registries == null ? "" : " registry " + registries.identity());
+    }
+}

@@ -1,0 +1,76 @@
+package dev.counterfoil.indexer.store;
+
+import dev.counterfoil.index.Head;
+import dev.counterfoil.index.Topics;
+import dev.counterfoil.platform.database.Sql;
+import io.vertx.mutiny.sqlclient.Row;
+import io.vertx.mutiny.sqlclient.SqlClient;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+
+/** One transaction on one chain, and the notifications that it sends if it commits. */
+public final class Commit {
+    private final long chainId;
+    private final SqlClient transaction;
+    private final Set<String> changes = new LinkedHashSet<>();
+    private final Set<String> signals = new LinkedHashSet<>();
+
+    Commit(long chainId, SqlClient transaction) {
+        this.chainId = chainId;
+        this.transaction = transaction;
+    }
+
+    /** Locks the cursor, refusing to go on if blocks were taken back since {@code read}. */
+    public void continueFrom(Cursor read) {
+        List<Cursor> now = list(sql("select * from chain.cursor where chain_id = $1 for no key update"), Cursor::of);
+        if (now.isEmpty() || !now.get(0).continues(read)) {
+            throw new Overtaken("the index was rewound or emptied");
+        }
+    }
+
+    /** A statement whose $1 is the chain's id. */
+    public Sql sql(String text) {
+        return Sql.of(text).with(chainId);
+    }
+
+    public int run(Sql statement) {
+        return Lease.await(statement.run(transaction));
+    }
+
+    public <T> List<T> list(Sql query, Function<Row, T> reader) {
+        return Lease.await(query.list(transaction, reader));
+    }
+
+    /** Takes {@code count} numbers of the chain's sequence, giving the first. */
+    public long takeSeqs(int count) {
+        Sql take = sql("update chain.cursor set seq = seq + $2 where chain_id = $1 returning seq");
+        return list(take.with(count), row -> row.getLong(0)).get(0) - count + 1;
+    }
+
+    /** Notifies a topic whose key is {@code chainId:what}. */
+    public void changed(String topic, Object what) {
+        changes.add(topic + ":" + chainId + ":" + what);
+    }
+
+    /** Notifies a topic whose key is the chain's id. */
+    public void signal(String topic) {
+        // Caches must hear of a reorg before the commit is declared announced; others want the new head first.
+        (topic.equals(Topics.REORG) ? changes : signals).add(topic + ":" + chainId);
+    }
+
+    void announce() {
+        if (changes.isEmpty() && signals.isEmpty()) {
+            return;
+        }
+        List<String> messages = new ArrayList<>(changes);
+        messages.addAll(list(
+                sql("select block, fresh_at from chain.cursor where chain_id = $1"),
+                row -> Topics.INDEXED + ":" + new Head(row.getLong("block"), Sql.time(row, "fresh_at")).key(chainId)));
+        messages.addAll(signals);
+        run(Sql.of("select count(pg_notify('counterfoil', message)) from unnest($1::text[]) message")
+                .with(messages));
+    }
+}

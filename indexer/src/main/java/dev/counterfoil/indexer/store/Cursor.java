@@ -1,0 +1,39 @@
+package dev.counterfoil.indexer.store;
+
+import dev.counterfoil.core.value.Bytes32;
+import dev.counterfoil.platform.database.Sql;
+import io.vertx.mutiny.sqlclient.Row;
+import java.time.Instant;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a chain is indexed.
+ *
+ * @param registryFrom the oldest block whose registry events are stored
+ * @param registryStart the oldest block whose registry events are wanted; null if none are
+ */
+public record Cursor(
+        UUID epoch,
+        long rewinds,
+        long block,
+        Bytes32 hash,
+        Instant time,
+        long registryFrom,
+        @Nullable Long registryStart) {
+    static Cursor of(Row row) {
+        return new Cursor(
+                row.getUUID("epoch"),
+                row.getLong("rewinds"),
+                row.getLong("block"),
+                Sql.word(row, "block_hash"),
+                Sql.time(row, "block_time"),
+                row.getLong("registry_from"),
+                row.getLong("registry_start"));
+    }
+
+    /** Whether no block has been taken back between the two. */
+    boolean continues(Cursor earlier) {
+        return epoch.equals(earlier.epoch) && rewinds == earlier.rewinds;
+    }
+}

@@ -1,0 +1,122 @@
+package dev.counterfoil.indexer.wallets;
+
+import dev.counterfoil.chain.rpc.Log;
+import dev.counterfoil.core.value.Address;
+import dev.counterfoil.index.Topics;
+import dev.counterfoil.indexer.node.Headers;
+import dev.counterfoil.indexer.store.Commit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a scan found of tracked wallets, ready to be stored. */
+public final class Activity {
+    public static final Activity NONE = new Activity(List.of(), List.of());
+
+    /** A row that another scope stored is kept, and only gains its place in the feed. */
+    private static final String TRANSFERS = """
+            insert into chain.transfer as t (chain_id, block, log_index, time, tx_hash, wallet, outgoing, counterparty,
+                                             token, units, usd, nonce, exclusion, seq)
+            select $1, block, log_index, time, tx_hash, wallet, outgoing, counterparty, token, units, usd, nonce,
+                   exclusion, case when fed then $2 - 1 + count(*) filter (where fed) over (order by n) end
+            from unnest($3::bigint[], $4::int[], $5::timestamptz[], $6::bytea[], $7::bytea[], $8::boolean[], $9::bytea[],
+                        $10::bytea[], $11::numeric[], $12::bigint[], $13::bytea[], $14::text[], $15::boolean[])
+                with ordinality as found(block, log_index, time, tx_hash, wallet, outgoing, counterparty,
+                                         token, units, usd, nonce, exclusion, fed, n)
+            on conflict (chain_id, wallet, position) do update set seq = excluded.seq
+                where t.seq is null and excluded.seq is not null""";
+
+    private static final String APPROVALS = """
+            insert into chain.approval
+                (chain_id, block, log_index, time, tx_hash, wallet, token, spender, via, units, expiration)
+            select $1, * from unnest($2::bigint[], $3::int[], $4::timestamptz[], $5::bytea[], $6::bytea[], $7::bytea[],
+                                     $8::bytea[], $9::text[], $10::numeric[], $11::bigint[])
+            on conflict do nothing""";
+
+    private final List<Movement> movements;
+    private final List<Allowance> allowances;
+
+    Activity(List<Movement> movements, List<Allowance> allowances) {
+        this.movements = movements.stream()
+                .sorted(Comparator.comparing(Movement::log, Log.CHAIN_ORDER))
+                .toList();
+        this.allowances = allowances;
+    }
+
+    public Activity and(Activity other) {
+        return new Activity(
+                Stream.concat(movements.stream(), other.movements.stream()).toList(),
+                Stream.concat(allowances.stream(), other.allowances.stream()).toList());
+    }
+
+    public Activity from(long block) {
+        return new Activity(
+                movements.stream().filter(each -> each.log().block() >= block).toList(),
+                allowances.stream().filter(each -> each.log().block() >= block).toList());
+    }
+
+    public List<Log> logs() {
+        return Stream.concat(
+                        movements.stream().map(Movement::log),
+                        allowances.stream().map(Allowance::log))
+                .toList();
+    }
+
+    /** The wallets that have transfers here. */
+    public Set<Address> wallets() {
+        return movements.stream().map(Movement::wallet).collect(Collectors.toSet());
+    }
+
+    /**
+     * Stores it. The headers must already know every log's time, since a transaction is no place to wait for a node.
+     *
+     * @param enrolled whether this scan read that wallet and block for an enrolment
+     */
+    public void store(Commit commit, Headers headers, BiPredicate<Address, Long> enrolled) {
+        if (!movements.isEmpty()) {
+            storeTransfers(commit, headers, enrolled);
+        }
+        if (!allowances.isEmpty()) {
+            commit.run(commit.sql(APPROVALS)
+                    .column(allowances, each -> each.log().block())
+                    .column(allowances, each -> (int) each.log().index())
+                    .column(allowances, each -> headers.timeOf(each.log()))
+                    .column(allowances, each -> each.log().txHash())
+                    .column(allowances, Allowance::wallet)
+                    .column(allowances, Allowance::token)
+                    .column(allowances, Allowance::spender)
+                    .column(allowances, Allowance::via)
+                    .column(allowances, Allowance::units)
+                    .column(allowances, Allowance::expiration));
+        }
+    }
+
+    private void storeTransfers(Commit commit, Headers headers, BiPredicate<Address, Long> enrolled) {
+        List<Boolean> fed = movements.stream()
+                .map(each -> each.spendsDollars()
+                        && enrolled.test(each.wallet(), each.log().block()))
+                .toList();
+        int outflows = (int) fed.stream().filter(Boolean::booleanValue).count();
+        if (outflows > 0) {
+            commit.signal(Topics.OUTFLOWS);
+        }
+        commit.run(commit.sql(TRANSFERS)
+                .with(commit.takeSeqs(outflows))
+                .column(movements, each -> each.log().block())
+                .column(movements, each -> (int) each.log().index())
+                .column(movements, each -> headers.timeOf(each.log()))
+                .column(movements, each -> each.log().txHash())
+                .column(movements, Movement::wallet)
+                .column(movements, Movement::outgoing)
+                .column(movements, Movement::counterparty)
+                .column(movements, each -> each.token().address())
+                .column(movements, Movement::units)
+                .column(movements, Movement::usd)
+                .column(movements, Movement::nonce)
+                .column(movements, Movement::exclusion)
+                .with(fed));
+    }
+}
