@@ -8,4 +8,32 @@
   </parent>
   <artifactId>counterfoil-standalone</artifactId>
   <description>Every service in one process; wiring only</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-platform</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-gate-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-indexer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-status-service</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.quarkus</groupId>
+        <artifactId>quarkus-maven-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

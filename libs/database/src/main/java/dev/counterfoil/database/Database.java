@@ -72,6 +72,17 @@ public record Database(DatabaseUrl owner) {
         }
     }
 
+    /** Whether this database ever issued the token, revoked or not. */
+    public boolean issued(Secret token) {
+        try (Connection connection = connect();
+                var select = connection.prepareStatement("select from access.token where hash = ?")) {
+            select.setBytes(1, token.hash());
+            return select.executeQuery().next();
+        } catch (SQLException e) {
+            throw new DatabaseException("cannot read the tokens in " + owner, e);
+        }
+    }
+
     public Connection connect() {
         try {
             return owner.dataSource().getConnection();

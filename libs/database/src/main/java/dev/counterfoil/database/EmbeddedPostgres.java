@@ -71,6 +71,16 @@ public final class EmbeddedPostgres implements AutoCloseable {
         }
     }
 
+    /** Deletes a folder that {@link #start} made, first stopping any server that a killed owner left in it. */
+    public static void discard(Path folder) throws IOException {
+        if (Files.isDirectory(folder.resolve("data"))) {
+            try (var lock = FolderLock.take(folder)) {
+                new EmbeddedPostgres(lock).stop();
+            }
+        }
+        PrivateFiles.deleteTree(folder);
+    }
+
     /** The database {@code counterfoil}, as the superuser. */
     public Database database() {
         return database("counterfoil");

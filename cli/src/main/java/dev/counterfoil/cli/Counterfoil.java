@@ -1,0 +1,75 @@
+package dev.counterfoil.cli;
+
+import dev.counterfoil.cli.access.MigrateCommand;
+import dev.counterfoil.cli.access.OperatorCommand;
+import dev.counterfoil.cli.access.TokenCommand;
+import dev.counterfoil.cli.demo.DemoCommand;
+import dev.counterfoil.cli.gate.AgentCommand;
+import dev.counterfoil.cli.gate.CheckCommand;
+import dev.counterfoil.cli.gate.PolicyCommand;
+import dev.counterfoil.cli.serve.ServeCommand;
+import dev.counterfoil.cli.terminal.Failure;
+import dev.counterfoil.cli.terminal.Terminal;
+import dev.counterfoil.core.value.InvalidInput;
+import dev.counterfoil.database.DatabaseException;
+import dev.counterfoil.devnet.DevnetFailure;
+import java.io.IOException;
+import java.util.concurrent.CompletionException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code counterfoil} command. */
+@Command(
+        name = "counterfoil",
+        description = "Answers: can this agent pay this address, now, this much?",
+        subcommands = {
+            DemoCommand.class,
+            ServeCommand.class,
+            CheckCommand.class,
+            AgentCommand.class,
+            PolicyCommand.class,
+            TokenCommand.class,
+            OperatorCommand.class,
+            MigrateCommand.class
+        },
+        footer = {"", "Exit codes: 0 done or allowed, 1 failure, 2 bad usage or input, 3 warned, 4 blocked."})
+public final class Counterfoil {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] arguments) {
+        int exitCode = new CommandLine(new Counterfoil())
+                // An agent's name may come from a stranger, and "@name" must not read a file.
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure))
+                .execute(arguments);
+        // Ends the HTTP client's selector thread, for which an exiting JVM would wait 300 ms.
+        Thread.currentThread().getThreadGroup().interrupt();
+        System.exit(exitCode);
+    }
+
+    /** Says what went wrong and returns the exit code. Only a fault of our own gets a stack trace. */
+    private static int explain(Throwable failure) {
+        if (failure instanceof CompletionException && failure.getCause() != null) {
+            return explain(failure.getCause());
+        } else if (failure instanceof InvalidInput) {
+            Terminal.complain(String.valueOf(failure.getMessage()));
+            return CommandLine.ExitCode.USAGE;
+        } else if (failure instanceof Failure
+                || failure instanceof DatabaseException
+                || failure instanceof DevnetFailure) {
+            Terminal.complain(String.valueOf(failure.getMessage()));
+        } else if (failure instanceof IOException) {
+            Terminal.complain(failure.toString());
+        } else {
+            failure.printStackTrace();
+        }
+        return CommandLine.ExitCode.SOFTWARE;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.counterfoil.cli.demo;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.counterfoil.cli.client.Api;
+import dev.counterfoil.cli.client.Credentials;
+import dev.counterfoil.cli.client.DataFolder;
+import dev.counterfoil.cli.client.Environment;
+import dev.counterfoil.cli.serve.Listener;
+import dev.counterfoil.cli.serve.Server;
+import dev.counterfoil.cli.serve.Supervisor;
+import dev.counterfoil.cli.terminal.Failure;
+import dev.counterfoil.cli.terminal.Terminal;
+import dev.counterfoil.core.value.Json;
+import dev.counterfoil.database.Database;
+import dev.counterfoil.database.FolderLock;
+import dev.counterfoil.database.PrivateFiles;
+import dev.counterfoil.database.ServiceRole;
+import dev.counterfoil.devnet.DemoStory;
+import dev.counterfoil.devnet.Devnet;
+import dev.counterfoil.devnet.DevnetFailure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "demo",
+        sortOptions = false,
+        description = "Run everything on a local chain with months of history, and print real answers.")
+public final class DemoCommand implements Callable<Integer> {
+    @Option(names = "--port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}; 0 picks a free one.")
+    int port = Listener.DEFAULT_PORT;
+
+    @Option(names = "--data", paramLabel = "DIR", description = "Default: ~/.counterfoil-demo.")
+    Path data = Environment.home().resolve(".counterfoil-demo");
+
+    @Option(names = "--exit", description = "Stop after printing the answers.")
+    boolean exit;
+
+    @Override
+    public Integer call() throws IOException {
+        var folder = new DataFolder(data.toAbsolutePath().normalize());
+        try (FolderLock run = DemoFolder.afresh(folder);
+                var supervisor = new Supervisor()) {
+            var listener = Listener.free("127.0.0.1", port);
+            Terminal.note("Starting Postgres, and a local chain with 120 days of real transactions...");
+            var story = supervisor.start(DemoStory::start);
+            Database database = supervisor
+                    .startPostgres(new DataFolder(run.folder()).postgres())
+                    .join()
+                    .database();
+            database.migrate();
+            DemoStory.Demo demo = story.join();
+
+            Terminal.note("Starting the server, and indexing that history...");
+            var settings = Map.of(
+                    "COUNTERFOIL_RPC", Devnet.CHAIN_ID + "=" + demo.chain().url(),
+                    "COUNTERFOIL_INDEX_HISTORY_DAYS", "130",
+                    "COUNTERFOIL_INDEX_REGISTRY", "true");
+            Server.start(supervisor, run.folder(), listener, database.allowLogin(ServiceRole.STANDALONE), settings);
+            String adminToken = database.createAdminToken("demo").text();
+            var admin = new Api(listener.url(), adminToken);
+            var credentials = new Credentials(listener.url(), adminToken, newOperator(admin, "demo"));
+            ObjectNode description = Json.MAPPER
+                    .<ObjectNode>valueToTree(credentials)
+                    .put("other_operator_token", newOperator(admin, "other"))
+                    .put("rpc_url", demo.chain().url().toString())
+                    .put("database_url", database.owner().text())
+                    .setAll(Json.MAPPER.<ObjectNode>valueToTree(demo.cast()));
+
+            var tour = new Tour(credentials, demo.cast());
+            tour.awaitHistory(supervisor);
+            tour.showAnswers();
+            PrivateFiles.write(
+                    folder.demoFile(),
+                    Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(description));
+            if (exit) {
+                Terminal.say("Without --exit the demo stays up, for you to ask it more.");
+            } else {
+                tour.suggest(folder);
+                stayUp(supervisor, demo.chain());
+            }
+            return 0;
+        }
+    }
+
+    private static String newOperator(Api admin, String name) {
+        return admin.post("/api/operators", Api.object().put("name", name))
+                .path("token")
+                .asText();
+    }
+
+    private static void stayUp(Supervisor supervisor, Devnet chain) {
+        try {
+            while (true) {
+                supervisor.pause(Duration.ofSeconds(2));
+                chain.blocks().head();
+            }
+        } catch (DevnetFailure e) {
+            throw new Failure("the local chain died: " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.counterfoil.cli.serve;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.counterfoil.cli.client.Http;
+import dev.counterfoil.cli.terminal.Failure;
+import dev.counterfoil.database.DatabaseUrl;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+
+/** The standalone server as a child process. Its settings, which hold secrets, travel in its environment. */
+public final class Server implements AutoCloseable {
+    private static final Duration STARTUP = Duration.ofMinutes(3);
+    private static final Duration SHUTDOWN = Duration.ofSeconds(20);
+    private static final Pattern THROWN = Pattern.compile("(?m)(?:^Caused by|^|: )[: ]*[\\w.$]+\\.[A-Z][\\w$]+: (.+)$");
+
+    private final Process process;
+    private final Path log;
+    private final long logStart;
+
+    private Server(Path folder, Map<String, String> own, Map<String, String> settings) throws IOException {
+        Path jar = Path.of(System.getProperty("counterfoil.home", "."), "standalone/target/quarkus-app/quarkus-run.jar")
+                .toAbsolutePath();
+        if (!Files.exists(jar)) {
+            throw new Failure(jar + " is missing; ./counterfoil builds it");
+        }
+        log = folder.resolve("server.log");
+        logStart = log.toFile().length();
+        var builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:+ExitOnOutOfMemoryError",
+                        "-jar",
+                        jar.toString())
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+        builder.environment().keySet().removeIf(name -> name.matches("COUNTERFOIL_(URL|TOKEN|DATA|\\w+_PASSWORD)"));
+        builder.environment().putAll(settings);
+        builder.environment().putAll(own);
+        process = builder.start();
+    }
+
+    /** Starts the server, logging to the folder, and returns once it answers. */
+    public static void start(
+            Supervisor supervisor, Path folder, Listener listener, DatabaseUrl database, Map<String, String> settings) {
+        var own = Map.of(
+                "COUNTERFOIL_DATABASE_URL", database.text(),
+                "QUARKUS_HTTP_HOST", listener.host().getHostAddress(),
+                "QUARKUS_HTTP_PORT", Integer.toString(listener.port()),
+                "COUNTERFOIL_STANDALONE_EXIT_WITH_PARENT", "true");
+        Server server =
+                supervisor.start(() -> new Server(folder, own, settings)).join();
+        Instant deadline = Instant.now().plus(STARTUP);
+        supervisor.await(() -> {
+            if (!server.process.isAlive()) {
+                throw new Failure("the server did not start: " + server.lastComplaint() + "\nIts log is " + server.log);
+            } else if (Instant.now().isAfter(deadline)) {
+                throw new Failure("the server is still not answering; its log is " + server.log);
+            }
+            return answers(listener);
+        });
+        supervisor.watch(
+                server.process::isAlive,
+                () -> "the server died with exit code " + server.process.exitValue() + "; its log is " + server.log);
+    }
+
+    private static boolean answers(Listener listener) {
+        var request = HttpRequest.newBuilder(URI.create(listener.url() + "/q/health/live"))
+                .timeout(Duration.ofSeconds(5));
+        try {
+            return Http.send(request.build()).statusCode() == 200;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** The root cause of a failed start is the last exception in its log. */
+    private String lastComplaint() {
+        try (InputStream in = Files.newInputStream(log)) {
+            in.skipNBytes(logStart);
+            String written = new String(in.readAllBytes(), UTF_8);
+            List<String> causes = THROWN.matcher(written)
+                    .results()
+                    .map(found -> found.group(1))
+                    .toList();
+            return causes.isEmpty() ? written.strip() : causes.get(causes.size() - 1);
+        } catch (IOException e) {
+            return "its log cannot be read";
+        }
+    }
+
+    @Override
+    public void close() {
+        process.destroy();
+        process.onExit()
+                .completeOnTimeout(process, SHUTDOWN.toSeconds(), TimeUnit.SECONDS)
+                .join();
+        process.destroyForcibly().onExit().join();
+    }
+}
