@@ -14,7 +14,7 @@ final class Loop implements AutoCloseable {
     private static final Duration AFTER_FAILURE = Duration.ofSeconds(1);
     private static final Duration AFTER_RACE = Duration.ofMillis(250);
 
-    /** Losing a race with a reorg is ordinary, until it keeps happening. */
+    /** Losing a race with a reorg or a lagging node is ordinary, until it keeps happening. */
     private static final int ORDINARY_RACES = 10;
 
     private final Supplier<Duration> step;
@@ -62,7 +62,8 @@ final class Loop implements AutoCloseable {
             }
             return rest;
         } catch (RuntimeException failure) {
-            if (failure instanceof Overtaken && ++races < ORDINARY_RACES) {
+            boolean race = failure instanceof Overtaken || RpcFailure.is(failure, RpcFailure.Kind.PAST_HEAD);
+            if (race && ++races < ORDINARY_RACES) {
                 return AFTER_RACE;
             }
             if (!failing && !closed) {

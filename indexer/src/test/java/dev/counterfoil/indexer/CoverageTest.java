@@ -50,7 +50,7 @@ class CoverageTest extends IndexerTest {
                 plan.registry(),
                 plan.history(),
                 plan.maxHistory(),
-                Duration.ofMillis(700)));
+                Duration.ofMillis(850)));
         eventually(() -> assertThat(now(coverages.of(agent, CHAIN)).since()).isNotNull());
 
         wallet.pays(late, usd("2"));

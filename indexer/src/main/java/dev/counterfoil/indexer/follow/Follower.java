@@ -24,9 +24,6 @@ import org.jboss.logging.Logger;
 public final class Follower {
     private static final Logger LOG = Logger.getLogger(Follower.class);
 
-    /** A new block costs two calls, so this leaves three of a free node's five a second. */
-    private static final Duration POLL_WHEN_RATIONED = Duration.ofSeconds(1);
-
     private final Plan plan;
     private final Lease lease;
     private final Cursors cursors;
@@ -34,7 +31,6 @@ public final class Follower {
     private final Reorgs reorgs;
     private final Freezes freezes;
     private final NewBlocks newBlocks;
-    private volatile boolean rationed;
     private Instant lastReport = Instant.EPOCH;
 
     /** {@code onNewWork} is told when there may be something to backfill. */
@@ -55,23 +51,11 @@ public final class Follower {
 
     /** Takes one step, and says how long to rest before the next. */
     public Duration step() {
-        Sighting sighting = sight();
-        if (!advance(sighting)) {
-            return Duration.ZERO;
-        }
-        Duration poll = plan.pollInterval();
-        Duration period = rationed && poll.compareTo(POLL_WHEN_RATIONED) < 0 ? POLL_WHEN_RATIONED : poll;
-        return period.minus(Duration.between(sighting.at(), Instant.now()));
-    }
-
-    private Sighting sight() {
         Instant asked = Instant.now().truncatedTo(ChronoUnit.MILLIS);
-        BlockHeader head = plan.rpc()
-                .header(Rpc.LATEST, Priority.HEAD)
-                .invoke(() -> rationed = plan.rpc().paced())
-                .await()
-                .indefinitely();
-        return new Sighting(head, asked);
+        BlockHeader head = plan.rpc().header(Rpc.LATEST, Priority.HEAD).await().indefinitely();
+        return advance(new Sighting(head, asked))
+                ? plan.pollInterval().minus(Duration.between(asked, Instant.now()))
+                : Duration.ZERO;
     }
 
     /** True if there is nothing more to do until the node has a new head. */
@@ -100,6 +84,7 @@ public final class Follower {
         }
         // Until this commits nothing has changed; once it has, rows, cursor and notifications exist together.
         lease.commit(commit -> store(commit, cursor, read.get(), tracked, sighting));
+        newBlocks.committed(read.get());
         return caughtUp(read.get().tip(), head);
     }
 
@@ -125,6 +110,7 @@ public final class Follower {
         commit.continueFrom(cursor);
         batch.activity().store(commit, batch.headers(), (wallet, block) -> tracked.getOrDefault(wallet, false));
         batch.activity().wallets().forEach(wallet -> commit.changed(Topics.TRANSFERS, wallet));
+        Tracking.revise(commit, batch.activity().upTo(cursor.block()).wallets());
         freezes.store(commit, batch.events());
         Registry registry = plan.registry();
         if (registry != null) {

@@ -35,18 +35,25 @@ final class NewBlocks {
     private final Stride stride;
 
     /**
+     * A node that lacks the last blocks of a range may answer as if they were empty. So the blocks from here to the
+     * cursor, in which no log at all has been seen, are asked for again with the next ones.
+     */
+    private long silentFrom = Long.MAX_VALUE;
+
+    /**
      * Blocks that are ready to commit.
      *
      * @param landmarks the headers to keep, ending with the newest block read
      * @param events of the registry, and freezes
+     * @param silentFrom the block after the newest log of any kind
      */
-    record Batch(List<BlockHeader> landmarks, Headers headers, Activity activity, List<Log> events) {
+    record Batch(List<BlockHeader> landmarks, Headers headers, Activity activity, List<Log> events, long silentFrom) {
         BlockHeader tip() {
             return landmarks.get(landmarks.size() - 1);
         }
     }
 
-    private record Found(BlockHeader tip, List<Log> logs, Activity activity, List<Log> events) {
+    private record Found(BlockHeader tip, List<Log> logs, Activity activity, List<Log> events, long silentFrom) {
         List<Log> kept() {
             return Stream.concat(activity.logs().stream(), events.stream()).toList();
         }
@@ -96,32 +103,60 @@ final class NewBlocks {
             return Optional.empty();
         }
         List<BlockHeader> landmarks = leap ? List.of(headers.get(lastFinal), tip) : List.of(tip);
-        return Optional.of(new Batch(landmarks, headers, found.activity(), found.events()));
+        return Optional.of(new Batch(landmarks, headers, found.activity(), found.events(), found.silentFrom()));
+    }
+
+    void committed(Batch batch) {
+        silentFrom = batch.silentFrom();
     }
 
     private Found read(Cursor cursor, BlockHeader tip, Set<Address> tracked) {
-        var range = new Range(plan.rpc(), Priority.HEAD, cursor.block() + 1, tip.number());
-        List<Log> logs = whole(range).orElseGet(() -> byWallet(range, tracked));
-        List<Log> fresh =
-                logs.stream().filter(log -> log.block() > cursor.block()).toList();
-        Registry registry = plan.registry();
-        return new Found(
-                tip,
-                logs,
-                wallets.activity(range, fresh, (wallet, block) -> tracked.contains(wallet)),
-                fresh.stream()
-                        .filter(log -> freezes.emitted(log) || (registry != null && registry.emitted(log)))
-                        .toList());
+        long next = cursor.block() + 1;
+        if (tip.number() - cursor.block() <= READ_WHOLE) {
+            try {
+                return readWhole(next, tip, tracked);
+            } catch (RpcFailure failure) {
+                if (failure.kind() != RpcFailure.Kind.TOO_LARGE) {
+                    throw failure;
+                }
+            }
+        }
+        Range range = range(next, tip);
+        List<Log> logs = new ArrayList<>(wallets.logs(range, tracked));
+        others().forEach(filter -> logs.addAll(range.logs(filter)));
+        return new Found(tip, logs, activity(range, logs, tracked), events(logs), Long.MAX_VALUE);
     }
 
-    /** Several blocks are read along with the cursor's own, whose logs then show for free that it still stands. */
-    private Optional<List<Log>> whole(Range range) {
-        if (range.width() > READ_WHOLE) {
-            return Optional.empty();
-        }
+    private Found readWhole(long next, BlockHeader tip, Set<Address> tracked) {
+        long earliest = Math.min(next, tip.number() + 1 - Math.min(plan.rpc().span(), 2 * READ_WHOLE));
+        long unread = Math.max(earliest, Math.min(silentFrom, next));
+        // With several new blocks the cursor's own is read too, since its logs show for free that it still stands.
+        long from = next < tip.number() ? Math.max(earliest, Math.min(unread, next - 1)) : unread;
+        List<Log> logs = range(from, tip).logs(everything());
+        List<Log> fresh = logs.stream().filter(log -> log.block() >= unread).toList();
+        long silent = fresh.isEmpty() ? unread : fresh.get(fresh.size() - 1).block() + 1;
+        return new Found(tip, logs, activity(range(unread, tip), fresh, tracked), events(fresh), silent);
+    }
+
+    private Activity activity(Range range, List<Log> logs, Set<Address> tracked) {
+        return wallets.activity(range, logs, (wallet, block) -> tracked.contains(wallet));
+    }
+
+    private List<Log> events(List<Log> logs) {
+        Registry registry = plan.registry();
+        return logs.stream()
+                .filter(log -> freezes.emitted(log) || (registry != null && registry.emitted(log)))
+                .toList();
+    }
+
+    private Range range(long from, BlockHeader tip) {
+        return new Range(plan.rpc(), Priority.HEAD, from, tip.number());
+    }
+
+    private LogFilter everything() {
         List<LogFilter> parts =
                 Stream.concat(Stream.of(wallets.filter()), others().stream()).toList();
-        LogFilter all = LogFilter.of(parts.stream()
+        return LogFilter.of(parts.stream()
                         .flatMap(part -> part.contracts().stream())
                         .distinct()
                         .toList())
@@ -131,22 +166,6 @@ final class NewBlocks {
                                 .flatMap(part -> part.topics().get(0).stream())
                                 .distinct()
                                 .toList());
-        boolean overlap = range.width() > 1 && range.width() < plan.rpc().span();
-        try {
-            return Optional.of(
-                    new Range(plan.rpc(), Priority.HEAD, range.from() - (overlap ? 1 : 0), range.to()).logs(all));
-        } catch (RpcFailure failure) {
-            if (failure.kind() != RpcFailure.Kind.TOO_LARGE) {
-                throw failure;
-            }
-            return Optional.empty();
-        }
-    }
-
-    private List<Log> byWallet(Range range, Set<Address> tracked) {
-        List<Log> logs = new ArrayList<>(wallets.logs(range, tracked));
-        others().forEach(filter -> logs.addAll(range.logs(filter)));
-        return logs;
     }
 
     private List<LogFilter> others() {

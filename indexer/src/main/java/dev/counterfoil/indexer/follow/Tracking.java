@@ -9,6 +9,7 @@ import dev.counterfoil.indexer.store.Lease;
 import dev.counterfoil.platform.database.Sql;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,15 @@ final class Tracking {
             onChange.run();
         }
         return enrolledByWallet;
+    }
+
+    /** Makes readers load these wallets again, because transfers have turned up behind the cursor. */
+    static void revise(Commit commit, Set<Address> wallets) {
+        if (!wallets.isEmpty()) {
+            commit.run(
+                    commit.sql("update chain.coverage set revision = default where chain_id = $1 and wallet = any($2)")
+                            .with(wallets));
+        }
     }
 
     /** Outflows stay, since budgets are kept from them. */

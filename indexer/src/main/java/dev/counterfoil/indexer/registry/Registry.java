@@ -5,7 +5,6 @@ import dev.counterfoil.chain.rpc.Log;
 import dev.counterfoil.chain.rpc.LogFilter;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.index.Columns;
-import dev.counterfoil.indexer.registry.RegistryLog.Text;
 import dev.counterfoil.indexer.store.Commit;
 import java.util.List;
 import java.util.Optional;
@@ -51,8 +50,8 @@ public record Registry(Address address, long firstBlock) {
                 .column(decoded, log -> log.event().txHash())
                 .column(decoded, log -> log.event().actor())
                 .column(decoded, log -> log.event().address())
-                .column(decoded, log -> Text.bytes(log.key()))
-                .column(decoded, log -> Text.bytes(log.value())));
+                .column(decoded, RegistryLog::key)
+                .column(decoded, RegistryLog::value));
         Derivation.redo(
                 commit, decoded.stream().map(log -> log.event().tokenId()).collect(Collectors.toSet()));
     }

@@ -1,6 +1,6 @@
 package dev.counterfoil.indexer.registry;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.counterfoil.chain.Abi;
 import dev.counterfoil.chain.TokenEvent;
@@ -8,34 +8,20 @@ import dev.counterfoil.chain.rpc.Log;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.indexer.registry.RegistryEvent.Kind;
+import io.vertx.core.buffer.Buffer;
 import java.math.BigInteger;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A decoded log of the identity registry. Strings stay bytes, and are null where the data is malformed. */
 record RegistryLog(
-        RegistryEvent event, @Nullable Text key, @Nullable Text value) {
+        RegistryEvent event, @Nullable Buffer key, @Nullable Buffer value) {
     static final Bytes32 REGISTERED = Abi.hash("Registered(uint256,string,address)");
     static final Bytes32 URI_UPDATED = Abi.hash("URIUpdated(uint256,string,address)");
     static final Bytes32 METADATA_SET = Abi.hash("MetadataSet(uint256,string,string,bytes)");
 
-    private static final byte[] AGENT_WALLET = "agentWallet".getBytes(US_ASCII);
     private static final int WORD = 32;
-
-    /** A string or bytes parameter: the stretch of the log's data that it occupies. */
-    static final class Text {
-        private final byte[] bytes;
-
-        private Text(byte[] data, int from, int length) {
-            this.bytes = Arrays.copyOfRange(data, from, from + length);
-        }
-
-        static byte @Nullable [] bytes(@Nullable Text text) {
-            return text == null ? null : text.bytes;
-        }
-    }
 
     /** Empty for any other event or shape. It throws for no log. */
     static Optional<RegistryLog> of(Log log) {
@@ -63,12 +49,12 @@ record RegistryLog(
 
     private static RegistryLog metadata(Log log) {
         byte[] data = log.bytes();
-        Text key = parameter(data, 0);
-        Text value = parameter(data, 1);
-        if (!Arrays.equals(Text.bytes(key), AGENT_WALLET)) {
+        Buffer key = parameter(data, 0);
+        Buffer value = parameter(data, 1);
+        if (key == null || !key.toString(ISO_8859_1).equals("agentWallet")) {
             return new RegistryLog(event(log, 1, Kind.METADATA_SET, null, null), key, value);
         }
-        Address wallet = value != null && value.bytes.length == 20 ? Address.of(value.bytes) : null;
+        Address wallet = value != null && value.length() == 20 ? Address.of(value.getBytes()) : null;
         return new RegistryLog(
                 event(log, 1, Kind.WALLET_SET, null, Address.ZERO.equals(wallet) ? null : wallet), key, value);
     }
@@ -79,10 +65,12 @@ record RegistryLog(
         return new RegistryEvent(log.block(), (int) log.index(), log.txHash(), tokenId, kind, actor, address);
     }
 
-    private static @Nullable Text parameter(byte[] data, int index) {
+    private static @Nullable Buffer parameter(byte[] data, int index) {
         int offset = smallNumber(data, index * WORD);
         int length = offset < 0 ? -1 : smallNumber(data, offset);
-        return length < 0 || length > data.length - offset - WORD ? null : new Text(data, offset + WORD, length);
+        return length < 0 || length > data.length - offset - WORD
+                ? null
+                : Buffer.buffer(length).appendBytes(data, offset + WORD, length);
     }
 
     /** The word at {@code at}, or -1 if there is none or it is too large to be a size. */

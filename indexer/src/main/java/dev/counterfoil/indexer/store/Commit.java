@@ -57,7 +57,7 @@ public final class Commit {
 
     /** Notifies a topic whose key is the chain's id. */
     public void signal(String topic) {
-        // Caches must hear of a reorg before the commit is declared announced; others want the new head first.
+        // Histories act on a reorg when the head is announced, so it must come earlier. The rest come after the head.
         (topic.equals(Topics.REORG) ? changes : signals).add(topic + ":" + chainId);
     }
 

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,9 +54,17 @@ public final class Activity {
     }
 
     public Activity from(long block) {
+        return where(log -> log.block() >= block);
+    }
+
+    public Activity upTo(long block) {
+        return where(log -> log.block() <= block);
+    }
+
+    private Activity where(Predicate<Log> kept) {
         return new Activity(
-                movements.stream().filter(each -> each.log().block() >= block).toList(),
-                allowances.stream().filter(each -> each.log().block() >= block).toList());
+                movements.stream().filter(each -> kept.test(each.log())).toList(),
+                allowances.stream().filter(each -> kept.test(each.log())).toList());
     }
 
     public List<Log> logs() {

@@ -11,7 +11,6 @@ import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Json;
 import dev.counterfoil.indexer.registry.RegistryEvent.Kind;
-import dev.counterfoil.indexer.registry.RegistryLog.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +39,7 @@ class RegistryLogTest {
                 .filteredOn(log -> log.event().kind() == Kind.URI_UPDATED)
                 .hasSize(49);
         List<String> named = logs.stream()
-                .map(log -> Text.bytes(log.value()))
+                .map(log -> log.value().getBytes())
                 .filter(uri -> InlineDocument.name(uri).isPresent())
                 .map(uri -> new String(uri, UTF_8))
                 .toList();

@@ -23,7 +23,7 @@ public interface IndexConfig {
     @WithDefault("1000")
     int maxAsked();
 
-    /** How often a node is asked for its head. One that has refused for its rate is asked at most once a second. */
-    @WithDefault("700ms")
+    /** How often a node is asked for its head. This sees a block within a second, at under half a free node's rate. */
+    @WithDefault("850ms")
     Duration pollInterval();
 }
