@@ -11,8 +11,11 @@ import java.time.Instant;
 final class Anvil {
     private static final String LISTENING = "Listening on ";
 
-    /** Without a limit anvil writes old states under the user's home folder, and leaves them there when killed. */
-    private static final int STATES_KEPT = 1024;
+    /**
+     * Without a limit anvil writes old states to disk. With one it keeps them in memory, where each grows with the
+     * length of the chain.
+     */
+    private static final int STATES_KEPT = 128;
 
     private final Process process;
     private final URI url;

@@ -19,6 +19,8 @@ final class Genesis {
     private static final Address SIGNATURE_CHECKER = unowned("signature checker");
     private static final Address FIAT_TOKEN = unowned("fiat token");
 
+    private static final Address BLOCK_HASH_HISTORY = Address.parse("0x0000F90827F1C53a10cb7A02335B175320002935");
+
     private final Devnet chain;
     private final Rpc rpc;
 
@@ -28,6 +30,8 @@ final class Genesis {
     }
 
     void install() {
+        // EIP-2935's contract gains a storage slot with every block, which soon makes mining many times slower.
+        rpc.call("anvil_setCode", BLOCK_HASH_HISTORY, "0x");
         rpc.call("anvil_setCode", PERMIT2, Artifacts.permit2Runtime());
         place(MULTICALL3, Artifacts.multicall3());
         place(IDENTITY, Artifacts.own("IdentityRegistry"));
