@@ -1,35 +1,50 @@
 package dev.counterfoil.chain;
 
+import dev.counterfoil.chain.probe.FlowProbe;
+import dev.counterfoil.chain.probe.StateProbe;
 import dev.counterfoil.chain.rpc.Rpc;
 import dev.counterfoil.core.facts.PayeeFlows;
 import dev.counterfoil.core.facts.PayeeState;
 import dev.counterfoil.core.value.Address;
 import io.smallrye.mutiny.Uni;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
-/** Measures payees. No result ever fails: what could not be read is not measured. Results arrive on the RPC thread. */
+/**
+ * Measures payees on one chain. No result ever fails: what could not be read is not measured, with the reason.
+ *
+ * <p>Every result was read after it was asked for; caching is the caller's. Askers at the same time share calls.
+ * Results arrive on the chain's own thread, which must not be blocked.
+ */
 public final class Payees {
-    private static final String WHY = "this build has no probe for it";
+    private final StateProbe state;
+    private final FlowProbe flows;
 
-    Payees(ChainProfile profile, Rpc rpc) {}
+    Payees(ChainProfile profile, Rpc rpc) {
+        this.state = new StateProbe(profile, rpc);
+        this.flows = new FlowProbe(profile, rpc);
+    }
 
+    /** For a check that is waiting, so ahead of all other calls. */
     public Uni<PayeeState> state(Address payee) {
-        return Uni.createFrom().item(PayeeState.notMeasured(WHY));
+        return state.now(payee);
     }
 
+    /**
+     * Measures these payees again, in the background and some 400 to a call. Nothing is carried over from the known
+     * states, since unchanged code can start to sweep through its storage.
+     */
     public Uni<Map<Address, PayeeState>> refresh(Map<Address, PayeeState> known) {
-        return Uni.createFrom()
-                .item(known.keySet().stream().collect(Collectors.toMap(a -> a, a -> PayeeState.notMeasured(WHY))));
+        return state.inBackground(List.copyOf(known.keySet()));
     }
 
+    /** In the background, though not behind {@link #flows(Collection)}. On a slow node it can take a minute. */
     public Uni<PayeeFlows> flows(Address payee) {
-        return Uni.createFrom().item(PayeeFlows.notMeasured(WHY));
+        return flows.one(payee);
     }
 
     public Uni<Map<Address, PayeeFlows>> flows(Collection<Address> payees) {
-        return Uni.createFrom()
-                .item(payees.stream().distinct().collect(Collectors.toMap(a -> a, a -> PayeeFlows.notMeasured(WHY))));
+        return flows.many(payees.stream().distinct().toList());
     }
 }

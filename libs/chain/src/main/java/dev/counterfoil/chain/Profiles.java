@@ -18,6 +18,7 @@ public final class Profiles {
             false,
             List.of(
                     BASE_USDC,
+                    dollar("USDT", "0xfde4C96c8593536E31F229EA8f37b2ADa2699bb2", 6, FreezeStyle.NONE),
                     eurc("0x60a3E35Cc302bFA44Cb288Bc5a4F316Fdb1adb42"),
                     dollar("DAI", "0x50c5725949A6F0c72E6C4a641F24049A917DB0Cb", 18, FreezeStyle.NONE)),
             Registries.mainnet(41_663_783),
@@ -44,7 +45,9 @@ public final class Profiles {
             143,
             "monad",
             false,
-            List.of(usdc("0x754704Bc059F8C67012fEd69BC8A327a5aafb603", "USDC")),
+            List.of(
+                    usdc("0x754704Bc059F8C67012fEd69BC8A327a5aafb603", "USDC"),
+                    dollar("USDT0", "0xe7cd86e13AC4309349F30B3435a9d337750fC82D", 6, FreezeStyle.USDT0)),
             Registries.mainnet(52_952_790),
             30,
             Duration.ofMillis(400),

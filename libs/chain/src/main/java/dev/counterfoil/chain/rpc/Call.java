@@ -17,6 +17,7 @@ final class Call<T> {
     private final Function<JsonNode, T> decode;
 
     int outages;
+    boolean waitedForBlock;
 
     Call(Priority priority, String method, List<?> params, Function<JsonNode, T> decode) {
         this.priority = priority;
@@ -41,7 +42,7 @@ final class Call<T> {
     /** The result in the node's response to this call, or else an {@link RpcFailure}. */
     T read(int status, JsonNode response) {
         if (response.hasNonNull("error") || !response.has("result")) {
-            throw Refusals.classify(status, response.has("error") ? response.get("error") : response);
+            throw Refusals.classify(status, response);
         }
         try {
             return decode.apply(response.get("result"));

@@ -2,14 +2,10 @@ package dev.counterfoil.chain.rpc;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.counterfoil.chain.rpc.RpcFailure.Kind;
 import dev.counterfoil.chain.rpc.Transport.Reply;
 import io.vertx.core.AsyncResult;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -17,7 +13,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +25,7 @@ final class Dispatcher {
     private static final int MOST_OPEN_CALLS = 50_000;
     private static final int SPARE_ATTEMPTS = 2;
     private static final long OUTAGE_PAUSE = 100;
+    private static final long BLOCK_PAUSE = 500;
 
     private final long chainId;
     private final List<Node> nodes;
@@ -72,11 +68,13 @@ final class Dispatcher {
             call.answer.completeExceptionally(new RpcFailure(Kind.UNAVAILABLE, "no more calls are being taken"));
             return;
         }
-        thread.execute(() -> {
-            lanes.add(call);
-            // Behind whatever else is being submitted, so that calls made together travel together.
-            wakeIn(0);
-        });
+        thread.execute(() -> enqueue(call));
+    }
+
+    private void enqueue(Call<?> call) {
+        lanes.add(call);
+        // Behind whatever else is being submitted, so that calls made together travel together.
+        wakeIn(0);
     }
 
     /** After the thread has been shut down. */
@@ -148,10 +146,7 @@ final class Dispatcher {
     }
 
     private void send(Node to, Priority priority, List<Call<?>> calls) {
-        List<Map<String, Object>> requests = IntStream.range(0, calls.size())
-                .mapToObj(id -> calls.get(id).request(id))
-                .toList();
-        post(to, calls.size() == 1 ? requests.get(0) : requests, priority, reply -> {
+        post(to, calls.size() == 1 ? calls.get(0).request(0) : Batch.request(calls), priority, reply -> {
             lanes.landed(priority);
             if (calls.size() == 1) {
                 settleAlone(to, calls.get(0), reply);
@@ -179,39 +174,24 @@ final class Dispatcher {
      * So no error inside a batch is final. What was not answered goes again in a smaller one, and at last alone.
      */
     private void settleBatch(Node from, List<Call<?>> calls, AsyncResult<Reply> reply) {
-        int status = reply.succeeded() ? reply.result().status() : 0;
-        JsonNode body = reply.succeeded() ? reply.result().json() : MissingNode.getInstance();
-        var responses = new HashMap<Integer, JsonNode>();
-        body.forEach(response -> responses.put(response.path("id").asInt(-1), response));
-        RpcFailure trouble = null;
-        for (int id = calls.size() - 1; id >= 0; id--) {
-            try {
-                answer(calls.get(id), status, responses.getOrDefault(id, body.isArray() ? body.path(0) : body), id);
-            } catch (RpcFailure failure) {
-                trouble = failure;
-                lanes.putBack(calls.get(id));
-            }
-        }
-        if (trouble == null) {
+        Batch.Outcome outcome = reply.succeeded() ? Batch.settle(calls, reply.result()) : Batch.Outcome.INCOMPLETE;
+        if (outcome == Batch.Outcome.ANSWERED) {
             served(from, calls.size());
             return;
         }
-        if (trouble.kind() == Kind.RATE_LIMITED) {
-            from.pace.refused(now());
-        } else if (status > 0 && status < 500 && !body.isArray()) {
+        for (int i = calls.size() - 1; i >= 0; i--) {
+            lanes.putBack(calls.get(i));
+        }
+        if (outcome == Batch.Outcome.FORBIDDEN) {
             from.batch.forbidden(calls.size(), OptionalLong.empty());
-            return;
-        } else if (reply.failed() && RpcFailure.is(reply.cause(), Kind.UNAVAILABLE)) {
-            leave(from, (RpcFailure) reply.cause());
+        } else {
+            from.batch.lowerTo(calls.size() / 4);
         }
-        from.batch.lowerTo(calls.size() / 4);
-    }
-
-    private static <T> void answer(Call<T> call, int status, JsonNode response, int id) {
-        if (response.hasNonNull("result") && response.path("id").asInt(-1) != id) {
-            throw new RpcFailure(Kind.UNAVAILABLE, "its answer is incomplete");
+        if (outcome == Batch.Outcome.RATE_LIMITED) {
+            from.pace.refused(now());
+        } else if (reply.cause() instanceof RpcFailure failure && failure.kind() == Kind.UNAVAILABLE) {
+            leave(from, failure);
         }
-        call.answer.complete(call.read(status, response));
     }
 
     private void served(Node by, int calls) {
@@ -224,6 +204,12 @@ final class Dispatcher {
     }
 
     private void retryOrFail(Node from, Call<?> call, RpcFailure failure) {
+        if (failure.kind() == Kind.PAST_HEAD && !call.waitedForBlock) {
+            // Behind one URL, the node that named the head may be a moment ahead of the one that was asked.
+            call.waitedForBlock = true;
+            var unused = thread.schedule(() -> enqueue(call), BLOCK_PAUSE, MILLISECONDS);
+            return;
+        }
         switch (failure.kind()) {
             case RATE_LIMITED -> from.pace.refused(now());
             case UNAVAILABLE -> {
@@ -232,9 +218,7 @@ final class Dispatcher {
             }
             default -> call.answer.completeExceptionally(failure);
         }
-        if (!call.answer.isDone()) {
-            lanes.putBack(call);
-        }
+        lanes.putBack(call);
     }
 
     private void countOutage(Call<?> call, RpcFailure failure) {

@@ -41,7 +41,9 @@ final class Lanes {
 
     /** A call to be tried again keeps its place. */
     void putBack(Call<?> call) {
-        lane(call.priority).waiting.addFirst(call);
+        if (!call.answer.isDone()) {
+            lane(call.priority).waiting.addFirst(call);
+        }
     }
 
     /** Whose turn it is. */

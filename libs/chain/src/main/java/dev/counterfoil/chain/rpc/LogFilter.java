@@ -34,8 +34,10 @@ public record LogFilter(List<Address> contracts, List<List<Bytes32>> topics) {
 
     Map<String, Object> over(long from, long to) {
         var positions = new ArrayList<>();
-        topics.forEach(anyOf -> positions.add(anyOf.isEmpty() ? null : anyOf));
-        return Map.of("address", contracts, "topics", positions, "fromBlock", Wire.hex(from), "toBlock", Wire.hex(to));
+        topics.forEach(anyOf -> positions.add(
+                anyOf.isEmpty() ? null : anyOf.stream().map(Bytes32::hex).toList()));
+        List<String> addresses = contracts.stream().map(Address::hex).toList();
+        return Map.of("address", addresses, "topics", positions, "fromBlock", Wire.hex(from), "toBlock", Wire.hex(to));
     }
 
     private static <T> List<T> some(Collection<T> values) {

@@ -33,8 +33,9 @@ final class Refusals {
 
     private Refusals() {}
 
-    /** Classifies by the HTTP status and the JSON-RPC error, which may be missing or a bare string. */
-    static RpcFailure classify(int status, JsonNode error) {
+    /** A gateway's response may be no JSON-RPC at all: an error without its envelope, a bare string, or nothing. */
+    static RpcFailure classify(int status, JsonNode response) {
+        JsonNode error = response.has("error") ? response.get("error") : response;
         String said = error.isTextual() ? error.asText() : error.path("message").asText();
         String text = said.substring(0, Math.min(said.length(), LONGEST_TEXT)).toLowerCase(Locale.ROOT);
         int code = error.path("code").asInt();

@@ -92,7 +92,7 @@ public final class Rpc implements AutoCloseable {
                 .transformToUniAndConcatenate(some -> Uni.join()
                         .all(some.stream().map(block -> header(block, priority)).toList())
                         .andFailFast()
-                        .runSubscriptionOn(thread))
+                        .runSubscriptionOn(this::execute))
                 .onItem()
                 .transformToIterable(headers -> headers)
                 .collect()
@@ -101,19 +101,20 @@ public final class Rpc implements AutoCloseable {
 
     /** Empty if the node does not know the transaction, which may only mean that it has dropped its index. */
     public Uni<Optional<Receipt>> receipt(Bytes32 txHash, Priority priority) {
-        return ask(priority, "eth_getTransactionReceipt", List.of(txHash), json -> nullable(json, Wire::receipt));
+        return ask(priority, "eth_getTransactionReceipt", List.of(txHash.hex()), json -> nullable(json, Wire::receipt));
     }
 
     public Uni<byte[]> code(Address address, long block, Priority priority) {
-        return ask(priority, "eth_getCode", List.of(address, Wire.block(block)), Wire::data);
+        return ask(priority, "eth_getCode", List.of(address.hex(), Wire.block(block)), Wire::data);
     }
 
     public Uni<Bytes32> storage(Address address, Bytes32 slot, long block, Priority priority) {
-        return ask(priority, "eth_getStorageAt", List.of(address, slot, Wire.block(block)), Wire::paddedWord);
+        return ask(
+                priority, "eth_getStorageAt", List.of(address.hex(), slot.hex(), Wire.block(block)), Wire::paddedWord);
     }
 
     public Uni<byte[]> call(Address to, byte[] input, long block, Priority priority) {
-        var call = Map.of("to", to, "data", Wire.hex(input));
+        var call = Map.of("to", to.hex(), "data", Wire.hex(input));
         return ask(priority, "eth_call", List.of(call, Wire.block(block)), Wire::data);
     }
 
@@ -124,7 +125,7 @@ public final class Rpc implements AutoCloseable {
 
     /** Plants a program and a balance at an address by state override, and calls it at the newest block. */
     public Uni<byte[]> runPlanted(Address at, byte[] program, BigInteger wei, byte[] input, Priority priority) {
-        var call = Map.of("to", at, "data", Wire.hex(input));
+        var call = Map.of("to", at.hex(), "data", Wire.hex(input));
         var planted = Map.of(at.hex(), Map.of("code", Wire.hex(program), "balance", "0x" + wei.toString(16)));
         return ask(priority, "eth_call", List.of(call, "latest", planted), Wire::data);
     }
@@ -174,6 +175,15 @@ public final class Rpc implements AutoCloseable {
     /** The one thread that results arrive on. State that only it touches needs no lock. */
     public ScheduledExecutorService thread() {
         return thread;
+    }
+
+    /** Once closed, the task runs at once, so that its calls fail rather than never being made. */
+    private void execute(Runnable task) {
+        if (thread.isShutdown()) {
+            task.run();
+        } else {
+            thread.execute(task);
+        }
     }
 
     private <T> Uni<T> ask(Priority priority, String method, List<?> params, Function<JsonNode, T> decode) {
