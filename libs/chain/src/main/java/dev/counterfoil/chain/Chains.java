@@ -30,7 +30,7 @@ public final class Chains implements AutoCloseable {
      * @param urls each {@code URL} or {@code CHAIN_ID=URL}
      * @throws InvalidInput naming the setting to mend
      */
-    public static Chains connect(Vertx vertx, List<String> urls, Map<Long, ChainsConfig.Settings> configured) {
+    public static Chains connect(Vertx vertx, List<String> urls, Map<String, ChainsConfig.Settings> configured) {
         if (urls.isEmpty()) {
             throw new InvalidInput("name at least one node's URL (COUNTERFOIL_RPC); there is no default").in(SETTING);
         }

@@ -9,12 +9,15 @@ import java.util.Optional;
 /** Profiles of other chains, and changes to the built-in ones. What is left out keeps its built-in value. */
 @ConfigMapping(prefix = "counterfoil.chains")
 public interface ChainsConfig {
-    /** By chain id. */
+    /** By a label of the operator's choice. An id cannot be the key: in a variable's name a number is a list index. */
     @WithParentName
-    Map<Long, Settings> chains();
+    Map<String, Settings> chains();
 
     /** One chain. */
     interface Settings {
+        long id();
+
+        /** For a new chain it is the label, unless this is set. */
         Optional<String> name();
 
         Optional<Boolean> testnet();

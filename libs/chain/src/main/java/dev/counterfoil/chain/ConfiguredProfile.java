@@ -19,29 +19,34 @@ import org.jspecify.annotations.Nullable;
 final class ConfiguredProfile {
     private static final int MOST_DECIMALS = 36;
 
-    private final long id;
+    private final String label;
     private final Settings settings;
     private final Optional<ChainProfile> builtIn;
 
-    private ConfiguredProfile(long id, Settings settings) {
-        this.id = id;
+    private ConfiguredProfile(String label, Settings settings) {
+        this.label = label;
         this.settings = settings;
-        this.builtIn = Profiles.builtIn(id);
+        this.builtIn = Profiles.builtIn(settings.id());
     }
 
-    static ChainProfile of(long id, Map<Long, Settings> configured) {
-        Settings settings = configured.get(id);
-        if (settings != null) {
-            return new ConfiguredProfile(id, settings).profile();
+    static ChainProfile of(long id, Map<String, Settings> configured) {
+        List<ConfiguredProfile> given = configured.entrySet().stream()
+                .filter(chain -> chain.getValue().id() == id)
+                .map(chain -> new ConfiguredProfile(chain.getKey(), chain.getValue()))
+                .toList();
+        if (!given.isEmpty()) {
+            given.get(0).check(given.size() == 1, "id", "another label has the same id");
+            return given.get(0).profile();
         }
         return Profiles.builtIn(id)
-                .orElseThrow(() ->
-                        new InvalidInput("chain " + id + " has no built-in profile; under counterfoil.chains." + id
-                                + " set name, testnet, finality-depth, block-time and tokens (see docs/chains.md)"));
+                .orElseThrow(
+                        () -> new InvalidInput(
+                                "chain " + id + " has no built-in profile; set counterfoil.chains.NAME.id=" + id
+                                        + " and beside it testnet, finality-depth, block-time and tokens (see docs/chains.md)"));
     }
 
     private ChainProfile profile() {
-        String name = required("name", settings.name(), ChainProfile::name);
+        String name = settings.name().or(() -> builtIn.map(ChainProfile::name)).orElse(label);
         boolean testnet = required("testnet", settings.testnet(), ChainProfile::testnet);
         int depth = required("finality-depth", settings.finalityDepth(), ChainProfile::finalityDepth);
         Duration blockTime = required("block-time", settings.blockTime(), ChainProfile::blockTime);
@@ -51,7 +56,8 @@ final class ConfiguredProfile {
         boolean onDemand = settings.minesOnDemand()
                 .or(() -> builtIn.map(ChainProfile::minesOnDemand))
                 .orElse(false);
-        return new ChainProfile(id, name, testnet, tokens(), registries(testnet), depth, blockTime, onDemand);
+        return new ChainProfile(
+                settings.id(), name, testnet, tokens(), registries(testnet), depth, blockTime, onDemand);
     }
 
     private List<Token> tokens() {
@@ -131,6 +137,6 @@ final class ConfiguredProfile {
     }
 
     private String setting(String key) {
-        return "counterfoil.chains." + id + "." + key;
+        return "counterfoil.chains." + label + "." + key;
     }
 }

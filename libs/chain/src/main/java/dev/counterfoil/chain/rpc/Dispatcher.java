@@ -108,7 +108,7 @@ final class Dispatcher {
             if (node.verified) {
                 send(node, priority, lanes.take(priority, node.batch.size()));
             } else {
-                verify(node);
+                verify(node, priority);
             }
         }
     }
@@ -122,7 +122,7 @@ final class Dispatcher {
                 }));
     }
 
-    private void verify(Node unknown) {
+    private void verify(Node unknown, Priority priority) {
         verifying = true;
         Call<Long> call = Call.chainId();
         post(unknown, call.request(0), call.priority, reply -> {
@@ -136,7 +136,7 @@ final class Dispatcher {
                 unknown.verified = true;
             } catch (RpcFailure failure) {
                 if (failure.kind() == Kind.RATE_LIMITED) {
-                    unknown.pace.refused(now());
+                    unknown.pace.refused(priority, now());
                 } else {
                     leave(unknown, failure);
                     lanes.waiting().forEach(waiting -> countOutage(waiting, failure));
@@ -188,7 +188,7 @@ final class Dispatcher {
             from.batch.lowerTo(calls.size() / 4);
         }
         if (outcome == Batch.Outcome.RATE_LIMITED) {
-            from.pace.refused(now());
+            from.pace.refused(calls.get(0).priority, now());
         } else if (reply.cause() instanceof RpcFailure failure && failure.kind() == Kind.UNAVAILABLE) {
             leave(from, failure);
         }
@@ -211,7 +211,7 @@ final class Dispatcher {
             return;
         }
         switch (failure.kind()) {
-            case RATE_LIMITED -> from.pace.refused(now());
+            case RATE_LIMITED -> from.pace.refused(call.priority, now());
             case UNAVAILABLE -> {
                 leave(from, failure);
                 countOutage(call, failure);

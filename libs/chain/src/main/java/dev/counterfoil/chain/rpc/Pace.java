@@ -20,10 +20,10 @@ final class Pace {
     private static final long OTHERS_PAUSE = 1300;
 
     private static final double OTHERS_SHARE = 0.6;
-    private static final double LOWEST_RATE = 2;
+    private static final double LOWEST_RATE = 3;
 
     /** One refusal may be another client's doing, so it lowers a known rate no further than this. */
-    private static final double STEEPEST_FALL = 0.8;
+    private static final double STEEPEST_FALL = 0.9;
 
     /** The rate creeps up at first and then ever faster: it has doubled after this long. */
     private static final double DOUBLED_AFTER = 30 * SECOND;
@@ -62,7 +62,7 @@ final class Pace {
         nextCheck = Math.min(nextCheck, now);
     }
 
-    void refused(long now) {
+    void refused(Priority priority, long now) {
         forget(now);
         if (!limited(now)) {
             rate = Math.max(LOWEST_RATE, accepted.size());
@@ -76,7 +76,8 @@ final class Pace {
         }
         refusing = true;
         nextCheck = now + CHECK_PAUSE;
-        nextOther = now + OTHERS_PAUSE;
+        // Here a waiting check goes first anyway. A long pause would let a stream of them stop the head being followed.
+        nextOther = Math.max(nextOther, now + (priority == Priority.CHECK ? CHECK_PAUSE : OTHERS_PAUSE));
     }
 
     private void forget(long now) {
