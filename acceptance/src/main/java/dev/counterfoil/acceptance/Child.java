@@ -23,8 +23,7 @@ public final class Child implements AutoCloseable {
     private final Path err;
 
     private Child(String name, ProcessBuilder builder) throws IOException {
-        Path logs = Files.createDirectories(Product.home().resolve("acceptance/target/logs"));
-        out = Files.createTempFile(logs, name + "-", ".out");
+        out = newLog(name, ".out");
         err = Path.of(out.toString().replaceFirst("out$", "err"));
         process =
                 builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
@@ -41,6 +40,11 @@ public final class Child implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    static Path newLog(String name, String suffix) throws IOException {
+        Path logs = Files.createDirectories(Product.home().resolve("acceptance/target/logs"));
+        return Files.createTempFile(logs, name + "-", suffix);
     }
 
     public String out() {

@@ -5,6 +5,7 @@ import dev.counterfoil.core.value.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A running {@code counterfoil serve}, on a free loopback port. */
@@ -13,7 +14,12 @@ public record Serve(Child process, Path data, JsonNode credentials) implements A
     public static Serve start(Path data, String rpc, String... flags) throws IOException {
         String[] arguments = Stream.concat(Stream.of("serve", "--port", "0", "--rpc", rpc), Stream.of(flags))
                 .toArray(String[]::new);
-        Child process = Product.command(data, arguments).awaitOutput("check shopper");
+        // The data folder is usually a temporary one, and a failed test needs the server's log.
+        var environment = Map.of(
+                "COUNTERFOIL_DATA", data.toString(),
+                "QUARKUS_LOG_FILE_ENABLED", "true",
+                "QUARKUS_LOG_FILE_PATH", Child.newLog("server", ".log").toString());
+        Child process = Product.command(environment, arguments).awaitOutput("check shopper");
         return new Serve(process, data, Json.MAPPER.readTree(Files.readAllBytes(data.resolve("credentials.json"))));
     }
 

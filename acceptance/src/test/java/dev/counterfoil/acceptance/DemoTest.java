@@ -1,0 +1,167 @@
+package dev.counterfoil.acceptance;
+
+import static dev.counterfoil.acceptance.Answers.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.core.value.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class DemoTest {
+    @TempDir
+    static Path data;
+
+    @TempDir
+    static Path servesData;
+
+    static Child demo;
+    static JsonNode file;
+
+    @BeforeAll
+    static void start() throws IOException {
+        Files.writeString(data.resolve("mine.txt"), "not the demo's");
+        demo = demo(data).awaitOutput("Ctrl-C stops it");
+        file = Json.MAPPER.readTree(data.resolve("demo.json").toFile());
+    }
+
+    @AfterAll
+    static void stop() {
+        demo.close();
+    }
+
+    @Test
+    void itPrintsAnAllowAWarnAndThreeBlocksThatTheServerRecorded() {
+        Map.of("known", "ALLOW", "fresh", "WARN", "frozen", "BLOCK", "sweeper", "BLOCK", "look_alike", "BLOCK")
+                .forEach((payee, decision) -> {
+                    String printed =
+                            demo.out().split(payee(payee) + "\\)\\?\n", -1)[1].split("\n\n", -1)[0];
+                    assertThat(printed).startsWith(decision);
+                    if (decision.equals("BLOCK")) {
+                        assertThat(printed).containsPattern("block +\\S*" + payee + "\\S*: \\w");
+                    }
+                    String id = printed.split("\\s+", -1)[2];
+                    assertThat(client("operator").get("/api/gate/checks/" + id).body())
+                            .containsIgnoringCase(payee(payee));
+                    assertThat(client("other_operator")
+                                    .get("/api/gate/checks/" + id)
+                                    .status())
+                            .isEqualTo(404);
+                });
+    }
+
+    @Test
+    void itsFileIsPrivateAndNamesEverything() throws IOException {
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve("demo.json"))))
+                .isEqualTo("rw-------");
+        assertThat(file.fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrder(("url rpc_url database_url admin_token operator_token other_operator_token "
+                                + "usdc_minter contracts agents payees")
+                        .split(" "));
+        assertThat(file.path("contracts").fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrder("identity", "reputation", "validation", "usdc", "permit2");
+        for (String agent : List.of("steady", "drained", "exposed")) {
+            JsonNode listed = file.path("agents").path(agent);
+            assertThat(client("operator")
+                            .get("/api/index/agents/" + listed.path("id").asText())
+                            .body())
+                    .containsIgnoringCase(listed.path("wallet").asText());
+        }
+    }
+
+    @Test
+    void eachPayeeShowsItsOwnFactAndTheKnownOneShowsNone() {
+        Map.of(
+                        "fresh", "/familiarity/value/never_paid",
+                        "frozen", "/freeze/value/frozen",
+                        "sweeper", "/code/value/sweeper",
+                        "forwarder", "/forwarding/value/forwards",
+                        "swapper", "/swaps/value/swaps",
+                        "claim", "/claim_selector/value/exposed")
+                .forEach((payee, fact) -> {
+                    assertThat(fact(payee, fact)).as(payee).hasToString("true");
+                    assertThat(fact("known", fact)).as(fact).hasToString("false");
+                });
+        assertThat(fact("look_alike", "/familiarity/value/look_alike_of").asText())
+                .isEqualToIgnoringCase(payee("known"));
+        assertThat(fact("forwarder", "/funding/value/exits")).isNotEmpty();
+    }
+
+    @Test
+    void theCommandsThatItSuggestsWorkAsPrinted() {
+        List<Integer> exitCodes = demo.out()
+                .lines()
+                .filter(line -> line.contains(" --data "))
+                .map(line -> Child.start("suggested", Map.of(), List.of("sh", "-c", line))
+                        .exitCode())
+                .toList();
+        assertThat(exitCodes).containsExactly(3, 0, 0, 0, 4, 0);
+    }
+
+    @Test
+    void itRefusesAFolderThatIsInUseOrIsNotItsOwn(@TempDir Path other) throws IOException {
+        Child second = demo(data);
+        assertThat(second.exitCode()).isEqualTo(1);
+        assertThat(second.err()).contains("another Counterfoil is using");
+        assertThat(data.resolve("demo.json")).exists();
+
+        Files.writeString(other.resolve("demo.json"), "mine");
+        assertThat(demo(other).exitCode()).isEqualTo(2);
+        assertThat(other.resolve("demo.json")).hasContent("mine");
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void afterAKillItRunsAfreshInTheSameFolderAndLeavesNothingRunning() throws IOException {
+        List<ProcessHandle> children = demo.handle().descendants().toList();
+        demo.kill();
+        eventually().until(() -> children.stream()
+                .allMatch(child -> child.info().command().isEmpty()));
+
+        Child again = demo(data, "--exit");
+        assertThat(again.exitCode()).as("%s", again).isZero();
+        assertThat(again.out()).contains("ALLOW", "WARN", "BLOCK");
+        assertThat(data.resolve("demo.json"))
+                .content()
+                .doesNotContain(file.path("admin_token").asText());
+        assertThat(data.resolve("demo-run/postgres/data/postmaster.pid")).doesNotExist();
+        assertThat(data.resolve("mine.txt")).hasContent("not the demo's");
+        assertThat(servesData).isEmptyDirectory();
+    }
+
+    private static Child demo(Path folder, String... flags) {
+        var words = new ArrayList<>(List.of("demo", "--port", "0", "--data", folder.toString()));
+        words.addAll(List.of(flags));
+        return Product.command(servesData, words.toArray(String[]::new));
+    }
+
+    private static Client client(String who) {
+        return new Client(file.path("url").asText(), file.path(who + "_token").asText());
+    }
+
+    private static String payee(String name) {
+        return file.path("payees").required(name).asText();
+    }
+
+    /** A cold payee's flows may be measured after the first answer. */
+    private static JsonNode fact(String payee, String pointer) {
+        String path = "/api/gate/facts?agent=steady&amount=1&payee=" + payee(payee);
+        return eventually()
+                .until(() -> client("operator").get(path).json().at("/facts" + pointer), fact -> !fact.isMissingNode());
+    }
+}
