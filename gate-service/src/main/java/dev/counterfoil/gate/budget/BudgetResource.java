@@ -107,8 +107,7 @@ public class BudgetResource {
         Account account = Params.optional("payee", payee, Account::parse);
         String over = Objects.requireNonNullElse(
                 Params.optional("connection", connection, text -> Names.parse("name", text)), "");
-        ChainProfile on = chains.network(Params.optional("chain", chain, text -> text), account)
-                .profile();
+        ChainProfile on = chains.network(chain, account).profile();
         return agents.named(Caller.of(http), name).chain(agent -> {
             var spender = new Spender(
                     agent.operatorId(),

@@ -94,9 +94,7 @@ public class ChecksResource {
                 ? Uni.createFrom().item(search.filter(operator, null))
                 : agents.resolve(
                                 caller,
-                                chains.network(Params.optional("chain", search.chain(), text -> text), null)
-                                        .profile()
-                                        .id(),
+                                chains.network(search.chain(), null).profile().id(),
                                 reference)
                         .map(agent -> search.filter(operator, agent));
         return filter.chain(wanted -> store.list(wanted, size + 1)).map(answers -> Page.of(answers, size, Answer::id));

@@ -52,9 +52,7 @@ public class FactsResource {
             @RestQuery @Nullable String chain) {
         Caller caller = Caller.of(http);
         Account account = Params.required("payee", payee, Account::parse);
-        long chainId = chains.of(Params.optional("chain", chain, text -> text), account)
-                .profile()
-                .id();
+        long chainId = chains.of(chain, account).profile().id();
         var question = new Witness.Question(
                 caller.operatorId(),
                 chainId,

@@ -1,10 +1,8 @@
 package dev.counterfoil.indexer.api;
 
-import dev.counterfoil.chain.Chain;
 import dev.counterfoil.chain.ChainProfile;
 import dev.counterfoil.chain.Chains;
 import dev.counterfoil.core.history.Coverage;
-import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.index.Agent;
 import dev.counterfoil.index.Agents;
 import dev.counterfoil.index.Asks;
@@ -15,7 +13,6 @@ import dev.counterfoil.platform.problem.Problem.Code;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the chain and the agent that a request is about, and says so when they are not indexed yet. */
@@ -39,16 +36,7 @@ class Lookup {
     }
 
     ChainProfile chain(@Nullable String named) {
-        if ((named == null || named.isEmpty()) && chains.all().size() == 1) {
-            return chains.all().get(0).profile();
-        }
-        return chains.find(Objects.requireNonNullElse(named, ""))
-                .map(Chain::profile)
-                .orElseThrow(() -> new InvalidInput(chains.all().stream()
-                                .map(chain -> chain.profile().name())
-                                .collect(Collectors.joining(
-                                        ", ", "name one of the chains that are followed here: ", "")))
-                        .in("chain"));
+        return chains.choose(named).profile();
     }
 
     /** An agent key sees its own enrolment, and otherwise only what anyone sees. */

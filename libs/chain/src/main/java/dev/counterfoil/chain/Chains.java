@@ -9,9 +9,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The chains that this process has nodes for. */
 public final class Chains implements AutoCloseable {
@@ -77,6 +80,19 @@ public final class Chains implements AutoCloseable {
                         || chain.profile().caip2().equals(idOrNameOrCaip2)
                         || Long.toString(chain.profile().id()).equals(idOrNameOrCaip2))
                 .findFirst();
+    }
+
+    /** The chain that a request names or, if it names none, the only one. Throws {@link InvalidInput} otherwise. */
+    public Chain choose(@Nullable String named) {
+        boolean unnamed = named == null || named.isEmpty();
+        if (unnamed && all.size() == 1) {
+            return all.get(0);
+        }
+        return find(Objects.requireNonNullElse(named, "")).orElseThrow(() -> new InvalidInput(all.stream()
+                        .map(chain ->
+                                chain.profile().name() + " (" + chain.profile().id() + ")")
+                        .collect(Collectors.joining(", ", "name one of the chains that are followed here: ", "")))
+                .in("chain"));
     }
 
     public Optional<Chain> byId(long id) {

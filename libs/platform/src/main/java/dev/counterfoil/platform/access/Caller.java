@@ -30,9 +30,8 @@ public record Caller(
         return Objects.requireNonNull(http.get(KEY), "only requests under /api are authenticated");
     }
 
-    /** Lets the request go on, as this caller. */
-    public void enter(RoutingContext http) {
-        http.put(KEY, this).next();
+    public void attachTo(RoutingContext http) {
+        http.put(KEY, this);
     }
 
     public boolean is(Role other) {
