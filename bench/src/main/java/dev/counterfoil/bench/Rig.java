@@ -1,0 +1,48 @@
+package dev.counterfoil.bench;
+
+import dev.counterfoil.acceptance.Client;
+import dev.counterfoil.acceptance.Product;
+import dev.counterfoil.acceptance.Serve;
+import dev.counterfoil.testkit.postgres.TestPostgres;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** {@code counterfoil serve} as a user runs it, on a Postgres that is checked to be durable. */
+record Rig(Path folder, TestPostgres postgres, Serve serve) implements AutoCloseable {
+    static Rig start(URI node) throws IOException {
+        Path folder =
+                Files.createTempDirectory(Files.createDirectories(Product.home().resolve("bench/target")), "run-");
+        var postgres = TestPostgres.start();
+        try {
+            List<String> lax = postgres.sql(
+                    "select name from pg_settings where name in ('fsync', 'synchronous_commit', 'full_page_writes') and setting <> 'on'");
+            if (!lax.isEmpty()) {
+                throw new IllegalStateException("Postgres is not durable: " + lax);
+            }
+            return new Rig(
+                    folder,
+                    postgres,
+                    Serve.start(folder.resolve("data"), node.toString(), "--database", postgres.superuserUrl()));
+        } catch (IOException | RuntimeException e) {
+            postgres.close();
+            throw e;
+        }
+    }
+
+    Client operator() {
+        return serve.operator();
+    }
+
+    long number(String sql) {
+        return Long.parseLong(postgres.sql(sql).get(0));
+    }
+
+    @Override
+    public void close() {
+        serve.close();
+        postgres.close();
+    }
+}
