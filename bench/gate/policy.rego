@@ -10,9 +10,9 @@ amount := to_number(input.amount_usd)
 
 paid := object.get(agent.paid, input.payee, 0)
 
-soft := "log" if paid + amount < 1
+default soft := "warn"
 
-else := "warn"
+soft := "log" if paid + amount < 1
 
 found(code, level, detail) := {"code": code, "level": level, "detail": detail}
 
@@ -45,15 +45,11 @@ reasons contains found("stale_index", soft, "the index is stale") if data.index.
 
 reasons contains found("incomplete_history", soft, "the history is incomplete") if not agent.complete
 
-levels := {reason.level | some reason in reasons}
+rank := {"log": 1, "warn": 2, "block": 3}
 
-decision := "block" if "block" in levels
+worst := max({0} | {rank[reason.level] | some reason in reasons})
 
-else := "warn" if "warn" in levels
-
-else := "log" if "log" in levels
-
-else := "allow"
+decision := ["allow", "log", "warn", "block"][worst]
 
 # The least that OPA can answer.
 verdict := {"decision": decision, "reasons": reasons}

@@ -79,10 +79,8 @@ class Backtests {
             throw new InvalidInput("a backtest covers at most " + MOST_PAYEES + " payees; give a later time")
                     .in("from");
         }
-        Map<Address, PayeeState> unknown = payees.stream()
-                .collect(Collectors.toMap(payee -> payee, payee -> PayeeState.notMeasured("not asked yet")));
         return chain.payees()
-                .refresh(unknown)
+                .state(payees)
                 .chain(states -> chain.payees().flows(payees).invoke(flows -> replay.measured(states, flows)));
     }
 }

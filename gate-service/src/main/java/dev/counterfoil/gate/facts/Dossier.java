@@ -97,13 +97,13 @@ final class Dossier {
     }
 
     /** A refresh that failed, or was overtaken, takes nothing away. */
-    synchronized void refreshed(PayeeState read) {
+    synchronized void refreshState(PayeeState read) {
         if (readAt(read).isAfter(stateAt) && !isBehindFreeze(read)) {
             measured(read);
         }
     }
 
-    synchronized void refreshed(PayeeFlows read) {
+    synchronized void refreshFlows(PayeeFlows read) {
         if (read.funding().known().isPresent()) {
             measured(read);
         }
@@ -119,9 +119,9 @@ final class Dossier {
         return usedAt.isAfter(time);
     }
 
-    /** The state, if it is whole and was read before this time. */
-    synchronized @Nullable PayeeState stateOlderThan(Instant time) {
-        return stateAt.isAfter(Instant.EPOCH) && stateAt.isBefore(time) ? state : null;
+    /** Also true of a state that is outdated or has a hole in it. */
+    synchronized boolean stateReadBefore(Instant time) {
+        return stateAt.isBefore(time);
     }
 
     synchronized boolean flowsEndBefore(Instant time) {

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One chain's payees: measured when first asked about, then refreshed ahead for as long as they are in use. */
@@ -76,38 +78,24 @@ final class WarmPayees {
 
     Uni<?> refreshStates() {
         Instant due = Instant.now().minus(STATE_REFRESH);
-        Map<Address, PayeeState> known = new HashMap<>();
-        inUse().forEach((payee, dossier) -> {
-            PayeeState state = dossier.stateOlderThan(due);
-            if (state != null) {
-                known.put(payee, state);
-            }
-        });
-        return known.isEmpty()
-                ? Uni.createFrom().voidItem()
-                : chain.payees().refresh(known).invoke(read -> file(read, Dossier::refreshed));
+        return refresh(dossier -> dossier.stateReadBefore(due), chain.payees()::state, Dossier::refreshState);
     }
 
     Uni<?> refreshFlows() {
         Instant due = Instant.now().plus(FLOWS_REFRESH_AHEAD);
-        List<Address> payees = inUse().entrySet().stream()
-                .filter(entry -> entry.getValue().flowsEndBefore(due))
+        return refresh(dossier -> dossier.flowsEndBefore(due), chain.payees()::flows, Dossier::refreshFlows);
+    }
+
+    private <T> Uni<?> refresh(
+            Predicate<Dossier> due, Function<List<Address>, Uni<Map<Address, T>>> probe, BiConsumer<Dossier, T> file) {
+        Instant since = Instant.now().minus(IN_USE);
+        List<Address> payees = dossiers.asMap().entrySet().stream()
+                .filter(entry -> entry.getValue().usedSince(since) && due.test(entry.getValue()))
                 .map(Map.Entry::getKey)
                 .toList();
         return payees.isEmpty()
                 ? Uni.createFrom().voidItem()
-                : chain.payees().flows(payees).invoke(read -> file(read, Dossier::refreshed));
-    }
-
-    private <T> void file(Map<Address, T> read, BiConsumer<Dossier, T> into) {
-        read.forEach((payee, facts) -> into.accept(dossier(payee), facts));
-    }
-
-    private Map<Address, Dossier> inUse() {
-        Instant since = Instant.now().minus(IN_USE);
-        Map<Address, Dossier> used = new HashMap<>(dossiers.asMap());
-        used.values().removeIf(dossier -> !dossier.usedSince(since));
-        return used;
+                : probe.apply(payees).invoke(read -> read.forEach((payee, facts) -> file.accept(dossier(payee), facts)));
     }
 
     private Dossier dossier(Address payee) {

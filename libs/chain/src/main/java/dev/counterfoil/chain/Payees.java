@@ -32,11 +32,10 @@ public final class Payees {
     }
 
     /**
-     * Measures these payees again, in the background and some 400 to a call. Nothing is carried over from the known
-     * states, since unchanged code can start to sweep through its storage.
+     * In the background, some 400 to a call. Unchanged code is simulated again, as its storage can make it sweep.
      */
-    public Uni<Map<Address, PayeeState>> refresh(Map<Address, PayeeState> known) {
-        return state.inBackground(List.copyOf(known.keySet()));
+    public Uni<Map<Address, PayeeState>> state(Collection<Address> payees) {
+        return state.inBackground(List.copyOf(payees));
     }
 
     /** In the background, though not behind {@link #flows(Collection)}. On a slow node it can take a minute. */

@@ -195,7 +195,7 @@ class PayeeStateTest extends OnLocalChain {
         Address swept = delegatedTo(DEVNET.contracts().unlistedSweeper(stranger()));
         payees.add(swept);
 
-        assertThat(await(frugal.payees().refresh(unknown(payees)))).hasSize(309).allSatisfy((payee, state) -> {
+        assertThat(await(frugal.payees().state(payees))).hasSize(309).allSatisfy((payee, state) -> {
             assertThat(value(state.code()).sweeper()).isEqualTo(payee.equals(swept));
             assertThat(value(state.freeze()).frozen()).isFalse();
         });
@@ -207,12 +207,12 @@ class PayeeStateTest extends OnLocalChain {
         Address frozen = stranger();
         var payees = new ArrayList<>(strangers(9998));
         payees.addAll(List.of(stolen.address(), frozen));
-        Map<Address, PayeeState> known = refresh(payees);
+        refresh(payees);
         stolen.isSweptTo(stranger());
         DEVNET.freeze(frozen);
         front.resetCounts();
 
-        Map<Address, PayeeState> states = await(chain.payees().refresh(known));
+        Map<Address, PayeeState> states = refresh(payees);
 
         assertThat(front.calls()).isLessThanOrEqualTo(24);
         assertThat(states).hasSize(10_000).allSatisfy((payee, state) -> {
@@ -240,13 +240,7 @@ class PayeeStateTest extends OnLocalChain {
     }
 
     private Map<Address, PayeeState> refresh(List<Address> payees) {
-        return await(chain.payees().refresh(unknown(payees)));
-    }
-
-    private static Map<Address, PayeeState> unknown(List<Address> payees) {
-        var states = new HashMap<Address, PayeeState>();
-        payees.forEach(payee -> states.put(payee, PayeeState.notMeasured("not yet asked")));
-        return states;
+        return await(chain.payees().state(payees));
     }
 
     private static Address delegatedTo(Address delegate) {
