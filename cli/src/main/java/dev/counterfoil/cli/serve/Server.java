@@ -45,6 +45,11 @@ public final class Server implements AutoCloseable {
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
         builder.environment().keySet().removeIf(name -> name.matches("COUNTERFOIL_(URL|TOKEN|DATA|\\w+_PASSWORD)"));
+        // The server shares this machine with Postgres. More event loops than half its cores only wait on each other.
+        builder.environment()
+                .putIfAbsent(
+                        "QUARKUS_VERTX_EVENT_LOOPS_POOL_SIZE",
+                        Integer.toString(Math.max(1, Runtime.getRuntime().availableProcessors() / 2)));
         builder.environment().putAll(settings);
         builder.environment().putAll(own);
         process = builder.start();

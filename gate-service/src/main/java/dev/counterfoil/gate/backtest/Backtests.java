@@ -1,7 +1,6 @@
 package dev.counterfoil.gate.backtest;
 
 import dev.counterfoil.chain.Chain;
-import dev.counterfoil.core.facts.PayeeState;
 import dev.counterfoil.core.history.Coverage;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.InvalidInput;
@@ -15,10 +14,8 @@ import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 
 /** Feeds an agent's transfers to a {@link Replay}, a page at a time, measuring payees behind every waiting check. */
 @Singleton

@@ -10,7 +10,6 @@ import io.vertx.mutiny.sqlclient.SqlClient;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The budgets that one transaction has locked and read. Holds made and released here count at once for the checks that
- * follow in the same batch, and are written together by {@link #save}.
+ * follow in the same batch, and are written together by {@link #writes}.
  */
 public final class Books {
     private final Map<Scope, Map<Window, Usage>> usage;
     private final Map<UUID, Hold> named = new HashMap<>();
-    private final Map<UUID, Hold> opened = new LinkedHashMap<>();
+    private final List<Hold> opened = new ArrayList<>();
     private final List<UUID> released = new ArrayList<>();
 
     Books(Map<Scope, Map<Window, Usage>> usage) {
@@ -53,7 +52,7 @@ public final class Books {
     }
 
     public void add(Hold hold) {
-        opened.put(hold.id(), hold);
+        opened.add(hold);
         adjust(hold, known -> known.holding(hold.amount()));
     }
 
@@ -73,29 +72,29 @@ public final class Books {
         }
     }
 
-    public Uni<?> save(SqlClient transaction) {
-        Collection<Hold> holds = opened.values();
-        Uni<?> releasing = released.isEmpty()
-                ? Uni.createFrom().voidItem()
-                : Sql.of("delete from gate.hold where id = any($1)")
-                        .with(released)
-                        .run(transaction);
-        return holds.isEmpty()
-                ? releasing
-                : releasing.chain(() -> Sql.of("""
-                                insert into gate.hold select * from unnest(
-                                    $1::uuid[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[],
-                                    $6::timestamptz[], $7::boolean[], $8::bytea[], $9::bytea[], $10::bytea[])""")
-                        .column(holds, Hold::id)
-                        .column(holds, hold -> hold.spender().operatorId())
-                        .column(holds, hold -> hold.spender().agentId())
-                        .column(holds, hold -> hold.spender().chainId())
-                        .column(holds, Hold::amount)
-                        .column(holds, Hold::expiresAt)
-                        .column(holds, hold -> hold.spender().testnet())
-                        .column(holds, hold -> hold.spender().payee())
-                        .column(holds, hold -> hold.spender().connection().getBytes(UTF_8))
-                        .column(holds, Hold::nonce)
-                        .run(transaction));
+    /** The statements that store what was done here. */
+    public List<Sql> writes() {
+        List<Sql> writes = new ArrayList<>();
+        if (!released.isEmpty()) {
+            writes.add(Sql.of("delete from gate.hold where id = any($1)").with(released));
+        }
+        if (!opened.isEmpty()) {
+            writes.add(Sql.of("""
+                            insert into gate.hold select
+                                unnest($1::uuid[]), unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::bigint[]),
+                                unnest($5::bigint[]), unnest($6::timestamptz[]), unnest($7::boolean[]),
+                                unnest($8::bytea[]), unnest($9::bytea[]), unnest($10::bytea[])""")
+                    .column(opened, Hold::id)
+                    .column(opened, hold -> hold.spender().operatorId())
+                    .column(opened, hold -> hold.spender().agentId())
+                    .column(opened, hold -> hold.spender().chainId())
+                    .column(opened, Hold::amount)
+                    .column(opened, Hold::expiresAt)
+                    .column(opened, hold -> hold.spender().testnet())
+                    .column(opened, hold -> hold.spender().payee())
+                    .column(opened, hold -> hold.spender().connection().getBytes(UTF_8))
+                    .column(opened, Hold::nonce));
+        }
+        return writes;
     }
 }

@@ -1,13 +1,12 @@
 package dev.counterfoil.gate.check;
 
-import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.counterfoil.core.policy.Level;
 import dev.counterfoil.core.policy.Reason;
 import dev.counterfoil.core.policy.Situation;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Usd;
 import dev.counterfoil.gate.facts.FactsSchema;
-import dev.counterfoil.gate.facts.Snapshot;
+import dev.counterfoil.gate.facts.SevenFacts;
 import dev.counterfoil.gate.policy.Compiled;
 import dev.counterfoil.recorder.Part;
 import dev.counterfoil.recorder.RecordIds;
@@ -35,8 +34,7 @@ public record Answer(
         Usd amountUsd,
         boolean dryRun,
 
-        @JsonRawValue @Schema(implementation = FactsSchema.class)
-        String facts,
+        @Schema(implementation = FactsSchema.class) SevenFacts facts,
 
         @Schema(description = "Null: payments are not scored against the agent's habits") @Nullable
         Object pattern,
@@ -64,7 +62,7 @@ public record Answer(
                 check.payee(),
                 check.amountUsd(),
                 check.dryRun() != null,
-                Snapshot.json(facts, check.familiarity().measurement()),
+                new SevenFacts(facts, check.familiarity().measurement()),
                 null,
                 policy,
                 heldUntil == null ? null : new Held(id, check.amountUsd(), heldUntil, check.replaces()),

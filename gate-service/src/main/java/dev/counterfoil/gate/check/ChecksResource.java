@@ -2,6 +2,7 @@ package dev.counterfoil.gate.check;
 
 import dev.counterfoil.core.access.Role;
 import dev.counterfoil.core.value.Bytes32;
+import dev.counterfoil.core.value.Json;
 import dev.counterfoil.core.value.Times;
 import dev.counterfoil.gate.agents.ChainChoice;
 import dev.counterfoil.gate.agents.OwnAgents;
@@ -11,6 +12,7 @@ import dev.counterfoil.platform.access.Caller;
 import dev.counterfoil.platform.http.Page;
 import dev.counterfoil.platform.http.Params;
 import dev.counterfoil.recorder.RecordIds;
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.BeanParam;
@@ -23,6 +25,7 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.UUID;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.responses.APIResponseSchema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -32,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/gate")
 @Produces(MediaType.APPLICATION_JSON)
 @Tag(name = "Gate")
+@RegisterForReflection(targets = Answer.class)
 public class ChecksResource {
     private static final UUID AFTER_ALL = new UUID(Long.MAX_VALUE, 0);
 
@@ -76,8 +80,10 @@ public class ChecksResource {
             description =
                     "The answer is recorded before it is given. Unless it blocks or is a dry run, it holds the amount"
                             + " against the policy's budgets. An Idempotency-Key header makes the request safe to repeat for a day.")
-    public Uni<Answer> check(RoutingContext http, CheckRequest request) {
-        return gate.check(Caller.of(http), request, RepeatKey.of(http, request));
+    @APIResponseSchema(Answer.class)
+    public Uni<byte[]> check(RoutingContext http, CheckRequest request) {
+        // As bytes, the answer leaves in one write and skips the stream that Quarkus would serialise it through.
+        return gate.check(Caller.of(http), request, RepeatKey.of(http, request)).map(Json::write);
     }
 
     @GET

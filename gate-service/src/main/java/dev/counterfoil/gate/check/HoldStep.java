@@ -12,6 +12,7 @@ import dev.counterfoil.gate.budget.Hold;
 import dev.counterfoil.gate.budget.Spender;
 import dev.counterfoil.gate.records.RepeatKey;
 import dev.counterfoil.gate.records.Repeats;
+import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.recorder.Outcome;
 import dev.counterfoil.recorder.Step;
 import io.smallrye.mutiny.Uni;
@@ -43,7 +44,7 @@ class HoldStep implements Step<Case, HoldStep.Decided> {
 
     /** Lock, read, decide each in order of arrival, write. The holds commit with the records, or neither does. */
     @Override
-    public Uni<List<Outcome<Decided>>> run(SqlClient transaction, List<Case> cases) {
+    public Uni<Result<Decided>> run(SqlClient transaction, List<Case> cases) {
         Set<Long> operators = new HashSet<>();
         List<Budgets.Need> needs = new ArrayList<>();
         List<UUID> namedHolds = new ArrayList<>();
@@ -63,12 +64,11 @@ class HoldStep implements Step<Case, HoldStep.Decided> {
         }
         return budgets.open(transaction, operators, needs)
                 .call(books -> books.read(transaction, namedHolds))
-                .chain(books -> repeats.find(transaction, repeatKeys)
-                        .chain(answered -> decideAll(transaction, cases, books, answered)));
+                .chain(books ->
+                        repeats.find(transaction, repeatKeys).map(answered -> decideAll(cases, books, answered)));
     }
 
-    private Uni<List<Outcome<Decided>>> decideAll(
-            SqlClient transaction, List<Case> cases, Books books, Map<Bytes32, byte[]> answered) {
+    private static Result<Decided> decideAll(List<Case> cases, Books books, Map<Bytes32, byte[]> answered) {
         Map<Bytes32, byte[]> fresh = new HashMap<>();
         List<Outcome<Decided>> outcomes = new ArrayList<>(cases.size());
         for (Case each : cases) {
@@ -85,9 +85,11 @@ class HoldStep implements Step<Case, HoldStep.Decided> {
             Outcome<Answer> decided = decide(each, books);
             outcomes.add(new Outcome<>(new Decided(each.ask().id(), decided.answer()), decided.entries()));
         }
-        return books.save(transaction)
-                .call(() -> repeats.keep(transaction, fresh))
-                .replaceWith(outcomes);
+        List<Sql> writes = new ArrayList<>(books.writes());
+        if (!fresh.isEmpty()) {
+            writes.add(Repeats.keeping(fresh));
+        }
+        return new Result<>(outcomes, writes);
     }
 
     private static Outcome<Answer> decide(Case asked, Books books) {

@@ -1,6 +1,5 @@
 package dev.counterfoil.gate.facts;
 
-import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.counterfoil.core.value.Account;
 import dev.counterfoil.core.value.Measurement;
 import dev.counterfoil.core.value.Usd;
@@ -31,8 +30,7 @@ public class FactsResource {
     private final Witness witness;
 
     public record FactsAnswer(
-            @JsonRawValue @Schema(implementation = FactsSchema.class)
-            String facts) {}
+            @Schema(implementation = FactsSchema.class) SevenFacts facts) {}
 
     FactsResource(ChainChoice chains, OwnAgents agents, Witness witness) {
         this.chains = chains;
@@ -63,10 +61,10 @@ public class FactsResource {
         if (reference == null && caller.agentId() == null) {
             return witness.payee(question)
                     .map(six -> new FactsAnswer(
-                            Snapshot.json(six.part(), new Measurement.NotMeasured<>("no agent was named"))));
+                            new SevenFacts(six.part(), new Measurement.NotMeasured<>("no agent was named"))));
         }
         return agents.resolve(caller, chainId, reference)
                 .chain(resolved -> witness.gather(question, resolved))
-                .map(evidence -> new FactsAnswer(Snapshot.json(evidence.payee().part(), evidence.familiarity())));
+                .map(evidence -> new FactsAnswer(new SevenFacts(evidence.payee().part(), evidence.familiarity())));
     }
 }

@@ -6,7 +6,7 @@ import dev.counterfoil.core.history.Familiarity;
 import dev.counterfoil.core.value.Measurement.Measured;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 
-/** The shape of {@link Snapshot#json}, for the OpenAPI document. */
+/** The shape of {@link SevenFacts}, for the OpenAPI document. */
 @Schema(name = "Facts", description = "Each is a measurement, or else {\"value\": null, \"not_measured\": \"why\"}")
 public record FactsSchema(
         Measured<PayeeState.Code> code,

@@ -1,10 +1,7 @@
 package dev.counterfoil.gate.facts;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.counterfoil.core.facts.PayeeFlows;
 import dev.counterfoil.core.facts.PayeeState;
-import dev.counterfoil.core.history.Familiarity;
 import dev.counterfoil.core.value.Json;
 import dev.counterfoil.core.value.Measurement;
 import dev.counterfoil.recorder.Part;
@@ -34,12 +31,5 @@ public record Snapshot(PayeeState state, PayeeFlows flows, Part part) {
                 state.claimSelector(),
                 state.freeze());
         return new Snapshot(state, flows, new Part(Json.write(shared)));
-    }
-
-    /** All seven facts as one JSON object. */
-    public static String json(Part shared, Measurement<Familiarity> familiarity) {
-        byte[] six = shared.body();
-        return new String(six, 0, six.length - 1, UTF_8) + ",\"familiarity\":"
-                + new String(Json.write(familiarity), UTF_8) + "}";
     }
 }

@@ -3,13 +3,11 @@ package dev.counterfoil.gate.facts;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.counterfoil.chain.Chain;
-import dev.counterfoil.core.facts.PayeeState;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.gate.GateConfig;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -95,7 +93,8 @@ final class WarmPayees {
                 .toList();
         return payees.isEmpty()
                 ? Uni.createFrom().voidItem()
-                : probe.apply(payees).invoke(read -> read.forEach((payee, facts) -> file.accept(dossier(payee), facts)));
+                : probe.apply(payees)
+                        .invoke(read -> read.forEach((payee, facts) -> file.accept(dossier(payee), facts)));
     }
 
     private Dossier dossier(Address payee) {

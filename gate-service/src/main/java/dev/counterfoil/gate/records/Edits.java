@@ -72,10 +72,11 @@ public class Edits {
                 new Entry.Filing(caller.operatorId(), SUBJECT, null),
                 List.of(),
                 new Content(caller.tokenId(), edit.change()));
-        return repeats.keep(
-                        transaction,
-                        key == null ? Map.of() : Map.of(key.id(), key.seal(Json.write(edit.answer()), random)))
-                .call(() -> notice == null
+        Uni<?> kept = key == null
+                ? Uni.createFrom().voidItem()
+                : Repeats.keeping(Map.of(key.id(), key.seal(Json.write(edit.answer()), random)))
+                        .run(transaction);
+        return kept.call(() -> notice == null
                         ? Uni.createFrom().voidItem()
                         : Notifications.send(transaction, notice.topic(), notice.key()))
                 .replaceWith(Outcome.of(new Done<>(edit.answer(), notice), entry));

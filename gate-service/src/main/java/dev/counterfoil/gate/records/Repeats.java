@@ -30,7 +30,6 @@ public class Repeats {
                 .run(pool));
     }
 
-    /** A map that the caller may add to. */
     public Uni<Map<Bytes32, byte[]>> find(SqlClient transaction, Collection<Bytes32> keys) {
         Map<Bytes32, byte[]> found = new HashMap<>();
         return keys.isEmpty()
@@ -42,13 +41,10 @@ public class Repeats {
                         .replaceWith(found);
     }
 
-    public Uni<?> keep(SqlClient transaction, Map<Bytes32, byte[]> answers) {
-        return answers.isEmpty()
-                ? Uni.createFrom().voidItem()
-                : Sql.of("insert into gate.idempotency (key, answer) select * from unnest($1::bytea[], $2::bytea[])")
-                        .column(answers.entrySet(), Map.Entry::getKey)
-                        .column(answers.entrySet(), Map.Entry::getValue)
-                        .run(transaction);
+    public static Sql keeping(Map<Bytes32, byte[]> answers) {
+        return Sql.of("insert into gate.idempotency (key, answer) select * from unnest($1::bytea[], $2::bytea[])")
+                .column(answers.entrySet(), Map.Entry::getKey)
+                .column(answers.entrySet(), Map.Entry::getValue);
     }
 
     @PreDestroy

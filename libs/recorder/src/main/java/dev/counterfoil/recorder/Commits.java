@@ -7,10 +7,9 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.Pool;
 import io.vertx.mutiny.sqlclient.SqlClient;
-import java.nio.ByteBuffer;
+import io.vertx.mutiny.sqlclient.SqlConnection;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
@@ -21,39 +20,52 @@ final class Commits {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     private final Pool pool;
-    private final String insert;
+    private final RecordTables tables;
     private final DistributionSummary sizes;
 
     Commits(Pool pool, String writer, MeterRegistry metrics) {
         this.pool = pool;
-        this.insert = """
-                with parts as (
-                    insert into ledger.part select * from unnest($1::bytea[], $2::bytea[]) on conflict do nothing
-                ), records as (
-                    insert into ledger.WRITER_record (writer, id, operator_id, kind, version, subject, tag, body)
-                    select 'WRITER', *
-                    from unnest($3::uuid[], $4::bigint[], $5::text[], $6::int[], $7::text[], $8::text[], $9::bytea[])
-                )
-                insert into ledger.inbox (ids, digests) values ($10, $11)
-                """.replace("WRITER", writer);
+        this.tables = new RecordTables(writer);
         this.sizes = DistributionSummary.builder("counterfoil.recorder.commit.records")
                 .description("Records in each commit")
                 .tag("writer", writer)
                 .register(metrics);
     }
 
-    /** With nothing else to write, the one statement is its own transaction, which saves two round trips. */
-    <R> Uni<List<R>> commit(List<Outcome<R>> outcomes) {
-        return answer(write(pool, outcomes));
+    /** With nothing else to do, the one statement is its own transaction: one round trip. */
+    <R> Uni<List<R>> records(List<Outcome<R>> outcomes) {
+        return answer(write(pool, outcomes, List.of()));
     }
 
-    <R> Uni<List<R>> commit(Function<SqlClient, Uni<List<Outcome<R>>>> work) {
-        // Until COMMIT is sent, a failure or a crash leaves nothing: neither the work nor its records.
-        return answer(Sql.transaction(
-                pool, transaction -> work.apply(transaction).chain(outcomes -> write(transaction, outcomes))));
+    /**
+     * Two round trips, so that the step's locks are soon free: BEGIN goes with its first read, and COMMIT with the one
+     * statement that makes every write. If that statement fails, there is nothing for COMMIT to keep.
+     */
+    <I, R> Uni<List<R>> step(Step<I, R> step, List<I> items) {
+        return answer(pool.withConnection(connection -> {
+            Uni<Step.Result<R>> deciding = Uni.createFrom().deferred(() -> step.run(connection, items));
+            return Uni.combine()
+                    .all()
+                    .unis(send(connection, "begin"), deciding)
+                    .with((begun, decided) -> decided)
+                    .chain(decided -> Uni.combine()
+                            .all()
+                            .unis(write(connection, decided.outcomes(), decided.writes()), send(connection, "commit"))
+                            .with((outcomes, committed) -> outcomes))
+                    .onFailure()
+                    .call(() -> send(connection, "rollback"));
+        }));
+    }
+
+    /** An edit makes its own writes, so COMMIT waits until its record is known to be written. */
+    <R> Uni<R> edit(Function<SqlClient, Uni<Outcome<R>>> work) {
+        return answer(Sql.transaction(pool, transaction -> work.apply(transaction)
+                        .chain(outcome -> write(transaction, List.of(outcome), List.of()))))
+                .map(answers -> answers.get(0));
     }
 
     private <R> Uni<List<R>> answer(Uni<List<Outcome<R>>> committing) {
+        // Until COMMIT is sent, a failure or a crash leaves nothing: neither the work nor its records.
         return committing
                 .ifNoItem()
                 .after(PATIENCE)
@@ -66,38 +78,17 @@ final class Commits {
                 .map(this::committed);
     }
 
-    private <R> Uni<List<Outcome<R>>> write(SqlClient client, List<Outcome<R>> outcomes) {
-        List<Entry> entries =
-                outcomes.stream().flatMap(outcome -> outcome.entries().stream()).toList();
+    private <R> Uni<List<Outcome<R>>> write(SqlClient client, List<Outcome<R>> outcomes, List<Sql> alongside) {
+        List<Entry> entries = new ArrayList<>(outcomes.size());
+        outcomes.forEach(outcome -> entries.addAll(outcome.entries()));
         if (entries.isEmpty()) {
             return Uni.createFrom().item(outcomes);
         }
-        // Sorted, so that two replicas storing the same parts cannot deadlock.
-        List<Part> parts = entries.stream()
-                .flatMap(entry -> entry.parts.stream())
-                .filter(part -> !part.stored())
-                .distinct()
-                .sorted(Comparator.comparing(Part::digest, Arrays::compare))
-                .toList();
-        var ids = ByteBuffer.allocate(16 * entries.size());
-        var digests = ByteBuffer.allocate(32 * entries.size());
-        for (Entry entry : entries) {
-            ids.putLong(entry.id.getMostSignificantBits()).putLong(entry.id.getLeastSignificantBits());
-            digests.put(entry.digest);
-        }
-        return Sql.of(insert)
-                .column(parts, Part::digest)
-                .column(parts, Part::body)
-                .column(entries, entry -> entry.id)
-                .column(entries, entry -> entry.filing.operator())
-                .column(entries, entry -> entry.kind.name())
-                .column(entries, entry -> entry.kind.version())
-                .column(entries, entry -> entry.filing.subject())
-                .column(entries, entry -> entry.filing.tag())
-                .column(entries, entry -> entry.body)
-                .with(ids.array(), digests.array())
-                .run(client)
-                .replaceWith(outcomes);
+        return tables.inserting(entries, alongside).run(client).replaceWith(outcomes);
+    }
+
+    private static Uni<?> send(SqlConnection connection, String command) {
+        return connection.query(command).execute();
     }
 
     private <R> List<R> committed(List<Outcome<R>> outcomes) {

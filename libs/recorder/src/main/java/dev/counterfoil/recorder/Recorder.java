@@ -10,7 +10,6 @@ import io.vertx.mutiny.sqlclient.Pool;
 import io.vertx.mutiny.sqlclient.SqlClient;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 
@@ -39,18 +38,17 @@ public final class Recorder implements AutoCloseable {
 
     /** A lane for answers that are already decided. */
     public <R> Lane<Outcome<R>, R> lane() {
-        return new Lane<>(commits::commit);
+        return new Lane<>(commits::records);
     }
 
     /** A lane for answers that must be decided inside the transaction. Waiting for its locks delays no other lane. */
     public <I, R> Lane<I, R> lane(Step<I, R> step) {
-        return new Lane<>(items -> commits.commit(transaction -> step.run(transaction, items)));
+        return new Lane<>(items -> commits.step(step, items));
     }
 
     /** Runs one edit in a transaction of its own, so that it may refuse by failing. */
     public <R> Uni<R> edit(Function<SqlClient, Uni<Outcome<R>>> work) {
-        return commits.<R>commit(transaction -> work.apply(transaction).map(List::of))
-                .map(answers -> answers.get(0));
+        return commits.edit(work);
     }
 
     @Override

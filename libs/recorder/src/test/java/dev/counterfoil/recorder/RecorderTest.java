@@ -142,11 +142,11 @@ class RecorderTest {
     @Test
     void aStepsWritesStandOrFallWithItsRecords() {
         Outcome<UUID> first = outcome();
-        Lane<String, UUID> naming =
-                recorder.lane((transaction, names) -> Sql.of("insert into access.operator (name) values ($1)")
-                        .with(names.get(0))
-                        .run(transaction)
-                        .replaceWith(List.of(first)));
+        Lane<String, UUID> naming = recorder.lane((transaction, names) -> Uni.createFrom()
+                .item(new Step.Result<>(
+                        List.of(first),
+                        List.of(Sql.of("insert into access.operator (name) values ($1)")
+                                .with(names.get(0))))));
         naming.submit("kept").await().atMost(Duration.ofSeconds(20));
         // The same record again breaks its primary key, after the step has written.
         assertRefused(naming.submit("undone").subscribeAsCompletionStage(), Problem.Code.UNAVAILABLE);

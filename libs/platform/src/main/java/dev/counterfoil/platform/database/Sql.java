@@ -18,9 +18,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +32,11 @@ import org.jspecify.annotations.Nullable;
  * micros and enums as lower-case text; a collection is bound as an array.
  */
 public final class Sql {
+    private static final Pattern PARAMETER = Pattern.compile("\\$(\\d+)");
+
+    /** Statements are constants, so only a few combinations ever occur. */
+    private static final Map<List<String>, String> TOGETHER = new ConcurrentHashMap<>();
+
     private final String text;
     private final Tuple parameters = Tuple.newInstance(new Parameters());
 
@@ -67,6 +76,34 @@ public final class Sql {
     public interface Column<T> {
         @Nullable
         Object of(T row);
+    }
+
+    /** One statement that makes all these writes, as common table expressions. None may have a WITH of its own. */
+    public static Sql together(List<Sql> writes) {
+        var joined = new Sql(TOGETHER.computeIfAbsent(
+                writes.stream().map(write -> write.text).toList(), texts -> join(writes)));
+        for (Sql write : writes) {
+            for (int i = 0; i < write.parameters.size(); i++) {
+                joined.parameters
+                        .getDelegate()
+                        .addValue(write.parameters.getDelegate().getValue(i));
+            }
+        }
+        return joined;
+    }
+
+    private static String join(List<Sql> writes) {
+        var text = new StringJoiner(", ", "with ", " select");
+        int bound = 0;
+        for (int i = 0; i < writes.size(); i++) {
+            int before = bound;
+            String renumbered = PARAMETER
+                    .matcher(writes.get(i).text)
+                    .replaceAll(parameter -> "\\$" + (before + Integer.parseInt(parameter.group(1))));
+            text.add("write" + i + " as (" + renumbered + ")");
+            bound += writes.get(i).parameters.size();
+        }
+        return text.toString();
     }
 
     /** Runs it, giving the number of rows it changed. */
