@@ -14,6 +14,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,12 @@ public final class Api {
         return send("GET", path, null);
     }
 
+    /** Empty if there is no such thing. Any other refusal is thrown. */
+    public Optional<JsonNode> find(String path) {
+        HttpResponse<byte[]> response = exchange("GET", path, null);
+        return response.statusCode() == 404 ? Optional.empty() : Optional.of(read(response));
+    }
+
     public JsonNode post(String path, JsonNode body) {
         return send("POST", path, body);
     }
@@ -62,6 +69,10 @@ public final class Api {
     }
 
     public JsonNode send(String method, String path, @Nullable JsonNode body) {
+        return read(exchange(method, path, body));
+    }
+
+    private HttpResponse<byte[]> exchange(String method, String path, @Nullable JsonNode body) {
         var request = HttpRequest.newBuilder(URI.create(url + path)).timeout(PATIENCE);
         if (token != null) {
             request.header("Authorization", "Bearer " + token);
@@ -73,7 +84,7 @@ public final class Api {
                     .method(method, HttpRequest.BodyPublishers.ofByteArray(Json.write(body)));
         }
         try {
-            return read(Http.send(request.build()));
+            return Http.send(request.build());
         } catch (IOException e) {
             throw new Failure("no answer from " + url + " (" + Http.reason(e) + "); is the server running?");
         }

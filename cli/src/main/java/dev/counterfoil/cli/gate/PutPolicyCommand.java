@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
         name = "put",
         sortOptions = false,
         description = "Store a new version of a policy. Its constraints are FILE's and the flags'; "
-                + "given neither, it keeps the ones it has.")
+                + "given neither, it keeps the ones it has. Without FILE it keeps its parent and shadow.")
 final class PutPolicyCommand implements Runnable {
     @Parameters(index = "0", paramLabel = "NAME")
     String name = "";
@@ -54,7 +54,7 @@ final class PutPolicyCommand implements Runnable {
     @Nullable
     String maxNewPayee;
 
-    @Option(names = "--extends", paramLabel = "NAME", description = "Policy it adds to (default: recommended).")
+    @Option(names = "--extends", paramLabel = "NAME", description = "Policy it adds to (at first: recommended).")
     @Nullable
     String parent;
 
@@ -82,13 +82,16 @@ final class PutPolicyCommand implements Runnable {
         }
     }
 
-    private ObjectNode document(Api api) {
+    ObjectNode document(Api api) {
         List<ObjectNode> constraints = constraints();
         ObjectNode policy;
         if (file != null) {
             policy = read(file);
         } else if (!constraints.isEmpty()) {
-            policy = Api.object();
+            // A new limit must not loosen what the policy extends, or end its time in shadow.
+            policy = api.find(PolicyCommand.path(name))
+                    .map(stored -> Json.read(stored, ObjectNode.class).retain("extends", "shadow"))
+                    .orElseGet(Api::object);
         } else if (shadow != null || parent != null || !agents.isEmpty()) {
             policy = Json.read(api.get(PolicyCommand.path(name)), ObjectNode.class)
                     .retain("constraints", "extends", "shadow");

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 /** Learns which chain each node serves, and remembers it, so that a restart does not need the node to be up. */
 final class Nodes {
     private static final Pattern DECLARED = Pattern.compile("([0-9]{1,18})=(.*)");
+    private static final int TRIES = 5;
+    private static final Duration PAUSE = Duration.ofMillis(600);
 
     /** Keyed by a hash, since a node's URL may hold an API key. */
     record Memory(Map<String, Long> chainIds) {
@@ -92,23 +95,45 @@ final class Nodes {
         }
     }
 
+    /** A node that answers without an id may be at its rate limit, so it is asked again. */
     private static long ask(Node node) {
+        for (int tried = 1; ; tried++) {
+            HttpResponse<byte[]> response = post(node);
+            try {
+                return Long.decode(
+                        Json.MAPPER.readTree(response.body()).path("result").asText());
+            } catch (IOException | NumberFormatException e) {
+                if (tried == TRIES) {
+                    throw new Failure(node + " gave no chain id (HTTP " + response.statusCode() + ")");
+                }
+            }
+            pause();
+        }
+    }
+
+    private static HttpResponse<byte[]> post(Node node) {
         var request = HttpRequest.newBuilder(node.url())
                 .timeout(Duration.ofSeconds(10))
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(
                         "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"eth_chainId\",\"params\":[]}"));
-        HttpResponse<byte[]> response;
+        String user = node.url().getUserInfo();
+        if (user != null) {
+            // The JDK's client ignores this part of a URL.
+            request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(user.getBytes(UTF_8)));
+        }
         try {
-            response = Http.send(request.build());
+            return Http.send(request.build());
         } catch (IOException e) {
             throw new Failure(node + " is unreachable (" + Http.reason(e) + ")");
         }
+    }
+
+    private static void pause() {
         try {
-            return Long.decode(
-                    Json.MAPPER.readTree(response.body()).path("result").asText());
-        } catch (IOException | NumberFormatException e) {
-            throw new Failure(node + " gave no chain id (HTTP " + response.statusCode() + ")");
+            Thread.sleep(PAUSE.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 }
