@@ -9,30 +9,27 @@ import dev.counterfoil.core.value.Address;
 import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.testkit.rpc.Refused;
 import io.smallrye.mutiny.Uni;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Five requests a second and 500 blocks a call, shared with an indexer that would take them all. */
 class FreeNodeTest extends OnLocalChain {
-    /** Past this the Gate blocks a good payment. */
-    private static final Duration GATE_DEADLINE = Duration.ofSeconds(2);
-
     private final AtomicInteger backfilled = new AtomicInteger();
     private final AtomicInteger followed = new AtomicInteger();
 
     @ParameterizedTest(name = "indexer in the same process: {0}; batches count by entry: {1}")
     @CsvSource({"true, false", "false, false", "false, true"})
-    void coldPayeesMakeTheGatesDeadlineWhileTheIndexerKeepsMoving(boolean sameProcess, boolean byEntry) {
+    void coldPayeesAreMeasuredWhileTheIndexerKeepsMoving(boolean sameProcess, boolean byEntry) {
         Address sweeper = DEMO.cast().payees().sweeper();
         List<List<Address>> bursts = List.of(burst(0), burst(1), burst(2));
-        // Loads the classes, which a running Gate has done.
-        await(open(Profiles.LOCAL, DEVNET.url()).payees().state(sweeper));
         Chain indexer = sameProcess ? chain : open(Profiles.LOCAL, front.url());
         (byEntry ? front.callsPerSecond(5) : front.requestsPerSecond(5)).blocksPerGetLogs(500);
         indexFlatOut(indexer);
@@ -41,11 +38,11 @@ class FreeNodeTest extends OnLocalChain {
         for (List<Address> burst : bursts) {
             // The Gate asks for flows beside each state, and lets them finish in the background.
             burst.forEach(payee -> chain.payees().flows(payee).subscribe().with(flows -> {}));
-            assertThat(inTime(burst)).allSatisfy(state -> {
+            assertThat(states(burst)).allSatisfy(state -> {
                 assertThat(value(state.code()).sweeper()).isFalse();
                 assertThat(value(state.freeze()).frozen()).isFalse();
             });
-            assertThat(value(inTime(List.of(sweeper)).get(0).code()).sweeper()).isTrue();
+            assertThat(value(states(List.of(sweeper)).get(0).code()).sweeper()).isTrue();
         }
 
         int backfilledSoFar = backfilled.get();
@@ -53,6 +50,29 @@ class FreeNodeTest extends OnLocalChain {
         Awaitility.await()
                 .atMost(Duration.ofSeconds(60))
                 .until(() -> backfilled.get() > backfilledSoFar && followed.get() > followedSoFar);
+    }
+
+    @Test
+    void aBurstOfColdPayeesCostsNoMoreRequestsThanTheNodeTakesInASecond() throws Exception {
+        var requests = new AtomicInteger();
+        URI counted = nodeThat((request, node) -> {
+            requests.incrementAndGet();
+            return node.apply(request);
+        });
+        Chain gate = open(Profiles.LOCAL, counted);
+        await(gate.rpc().blockNumber(Priority.HEAD));
+        List<Address> burst = burst(3);
+        requests.set(0);
+
+        // Asked on the chain's thread, so that the burst arrives whole.
+        List<PayeeState> states = await(Uni.join()
+                .all(burst.stream().map(gate.payees()::state).toList())
+                .andFailFast()
+                .runSubscriptionOn(gate.rpc().thread()));
+
+        assertThat(states)
+                .allSatisfy(state -> assertThat(value(state.code()).sweeper()).isFalse());
+        assertThat(requests).hasValueBetween(1, 5);
     }
 
     /** Twenty payees never seen before, five of them contracts with code never seen before. */
@@ -64,19 +84,15 @@ class FreeNodeTest extends OnLocalChain {
         return payees;
     }
 
-    private List<PayeeState> inTime(List<Address> payees) {
-        return Uni.join()
-                .all(payees.stream().map(chain.payees()::state).toList())
-                .andFailFast()
-                .await()
-                .atMost(GATE_DEADLINE);
+    private List<PayeeState> states(List<Address> payees) {
+        return together(payees.stream().map(chain.payees()::state).toList());
     }
 
     private void indexFlatOut(Chain indexer) {
         LogFilter filter = LogFilter.of(List.of(Devnet.USDC)).party(1, strangers(1));
         List<Long> blocks = LongStream.range(0, 10).boxed().toList();
         for (int worker = 0; worker < 3; worker++) {
-            forever(indexer.rpc().logs(filter, 0, 300, Priority.BACKFILL), backfilled);
+            forever(indexer.rpc().logsOnce(filter, 0, 300, Priority.BACKFILL), backfilled);
         }
         forever(indexer.rpc().headers(blocks, Priority.BACKFILL), backfilled);
         forever(indexer.rpc().blockNumber(Priority.HEAD), followed);

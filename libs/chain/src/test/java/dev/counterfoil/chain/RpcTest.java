@@ -33,6 +33,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RpcTest extends OnLocalChain {
     private static final LogFilter USDC = LogFilter.of(List.of(Devnet.USDC));
@@ -50,7 +51,7 @@ class RpcTest extends OnLocalChain {
         DEVNET.freeze(payee);
         long last = DEVNET.unfreeze(payee).block();
 
-        List<Log> logs = await(rpc.logs(USDC, payment.block(), last, HEAD));
+        List<Log> logs = await(rpc.logsOnce(USDC, payment.block(), last, HEAD));
         Receipt receipt = await(rpc.receipt(payment.hash(), HEAD)).orElseThrow();
 
         assertThat(logs.stream().map(log -> TokenEvent.of(log).orElseThrow()))
@@ -68,29 +69,38 @@ class RpcTest extends OnLocalChain {
 
     @ParameterizedTest
     @EnumSource
-    void everyRangeRefusalIsLearntOnceAndNoLogIsLost(RangeRefusal refusal) {
-        List<Log> all = await(rpc.logs(USDC, 0, 149, BACKFILL));
+    void everyRangeRefusalTeachesASpanThatTheNodeServes(RangeRefusal refusal) {
+        List<Log> all = await(rpc.logsOnce(USDC, 0, 49, BACKFILL));
         front.blocksPerGetLogs(50, refusal);
 
-        assertThat(await(rpc.logs(USDC, 0, 149, BACKFILL))).isNotEmpty().isEqualTo(all);
-        assertThat(rpc.span()).isEqualTo(50);
+        assertThat(failure(rpc.logsOnce(USDC, 0, 99, BACKFILL)).kind()).isEqualTo(Kind.RANGE_TOO_WIDE);
 
-        front.resetCounts();
-        await(rpc.logs(USDC, 0, 149, BACKFILL));
-        assertThat(front.calls()).isEqualTo(3);
+        assertThat(rpc.span()).isEqualTo(50);
+        assertThat(await(rpc.logsOnce(USDC, 0, rpc.span() - 1, BACKFILL)))
+                .isNotEmpty()
+                .isEqualTo(all);
     }
 
     @ParameterizedTest
     @EnumSource
-    void denseLogsAreReadInPiecesWithoutNarrowingTheNodesSpan(SizeRefusal refusal) {
-        List<Log> all = await(rpc.logs(USDC, 0, 149, BACKFILL));
+    void denseLogsAreATypedFailureAndLeaveTheNodesSpanAlone(SizeRefusal refusal) {
         long span = rpc.span();
         front.logsPerAnswer(40, refusal);
 
-        assertThat(await(rpc.logs(USDC, 0, 149, BACKFILL)))
-                .hasSizeGreaterThan(40)
-                .isEqualTo(all);
+        assertThat(failure(rpc.logsOnce(USDC, 0, 149, BACKFILL)).kind()).isEqualTo(Kind.TOO_LARGE);
         assertThat(rpc.span()).isEqualTo(span);
+    }
+
+    @Test
+    void aNodeThatCallsABlockItLacksAnInvalidRangeKeepsItsSpan() throws Exception {
+        var error = Map.of("id", 0, "error", Map.of("code", -32000, "message", "invalid block range params"));
+        URI url = nodeThat(
+                (request, node) -> request.path("method").asText().equals("eth_getLogs") ? error : node.apply(request));
+        Rpc lagging = open(Profiles.LOCAL, url).rpc();
+        long span = lagging.span();
+
+        assertThat(failure(lagging.logsOnce(USDC, 8, 9, HEAD)).kind()).isEqualTo(Kind.PAST_HEAD);
+        assertThat(lagging.span()).isEqualTo(span);
     }
 
     @Test
@@ -99,7 +109,7 @@ class RpcTest extends OnLocalChain {
         front.refuseLogsPastHead(true);
 
         assertThat(failure(rpc.header(beyond, HEAD)).kind()).isEqualTo(Kind.PAST_HEAD);
-        assertThat(failure(rpc.logs(USDC, 0, beyond, HEAD)).kind()).isEqualTo(Kind.PAST_HEAD);
+        assertThat(failure(rpc.logsOnce(USDC, 0, beyond, HEAD)).kind()).isEqualTo(Kind.PAST_HEAD);
     }
 
     @Test
@@ -151,6 +161,20 @@ class RpcTest extends OnLocalChain {
         assertThat(await(both.blockNumber(HEAD))).isEqualTo(head);
     }
 
+    @ParameterizedTest(name = "it ran out while in use: {0}")
+    @ValueSource(booleans = {true, false})
+    void theNextNodeTakesOverWhenOnesQuotaHasRunOut(boolean inUse) {
+        RpcFront spare = closing(RpcFront.before(DEVNET.url()));
+        Rpc both = open(Profiles.LOCAL, front.url(), spare.url()).rpc();
+        if (inUse) {
+            await(both.blockNumber(HEAD));
+        }
+        front.requestsPerSecond(0);
+
+        assertThat(await(both.blockNumber(HEAD))).isEqualTo(DEVNET.blocks().head());
+        assertThat(spare.calls("eth_blockNumber")).isEqualTo(1);
+    }
+
     @Test
     void aNodeOfAnotherChainIsAskedNothingElse() {
         RpcFailure failure = failure(open(Profiles.BASE, front.url()).rpc().blockNumber(HEAD));
@@ -178,7 +202,7 @@ class RpcTest extends OnLocalChain {
 
     @Test
     void aMalformedOrEndlessAnswerIsAFailureAndNeverAnEmptyResult() throws Exception {
-        assertThat(failure(answering(null).logs(USDC, 0, 9, HEAD)).kind()).isEqualTo(Kind.UNAVAILABLE);
+        assertThat(failure(answering(null).logsOnce(USDC, 0, 9, HEAD)).kind()).isEqualTo(Kind.UNAVAILABLE);
         assertThat(failure(answering("secret-key").blockNumber(HEAD)))
                 .hasMessage("the node is unavailable: its answer to eth_blockNumber is malformed");
         assertThat(failure(answering("0x" + "00".repeat(9 << 20)).code(Devnet.USDC, Rpc.LATEST, HEAD))

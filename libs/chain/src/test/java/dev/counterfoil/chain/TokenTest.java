@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.counterfoil.chain.rpc.Log;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
+import dev.counterfoil.core.value.Hashes;
+import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -19,10 +21,9 @@ class TokenTest {
     void monadsUsdcSignsAsUsdcAndNotAsUsdCoin() {
         var published = new Bytes32("0xfe22123edc0dd4aeb912eb7948c5f0e531592c2053b3067612f427db342c93c6");
         Token usdc = Profiles.MONAD.tokens().get(0);
-        var asOnBase = new Token("USDC", usdc.address(), 6, true, new Token.Domain("USD Coin", "2"), usdc.freeze());
 
-        assertThat(usdc.domainSeparator(Profiles.MONAD.id())).contains(published);
-        assertThat(asOnBase.domainSeparator(Profiles.MONAD.id()).orElseThrow()).isNotEqualTo(published);
+        assertThat(separator(usdc.domain(), usdc.address())).isEqualTo(published);
+        assertThat(separator(new Token.Domain("USD Coin", "2"), usdc.address())).isNotEqualTo(published);
     }
 
     @ParameterizedTest
@@ -58,6 +59,18 @@ class TokenTest {
                 .isEmpty();
         assertThat(TokenEvent.of(log("0x01", TokenEvent.TRANSFER, WORD, WORD))).isEmpty();
         assertThat(TokenEvent.of(log("0x"))).isEmpty();
+    }
+
+    private static Bytes32 separator(Token.Domain domain, Address token) {
+        var fields = ByteBuffer.allocate(5 * 32);
+        List.of(
+                        Abi.hash("EIP712Domain(string name,string version,uint256 chainId,address verifyingContract)"),
+                        Abi.hash(domain.name()),
+                        Abi.hash(domain.version()),
+                        Abi.word(Profiles.MONAD.id()),
+                        Bytes32.of(token))
+                .forEach(word -> fields.put(word.bytes()));
+        return Bytes32.of(Hashes.keccak256(fields.array()));
     }
 
     private static Log log(String data, Bytes32... topics) {

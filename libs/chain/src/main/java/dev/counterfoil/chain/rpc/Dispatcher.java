@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends one chain's calls: in order of priority, at the node's pace, in batches where it can, and to the next node when
- * one is down. Every retry happens here. All of it runs on the one thread it is given.
+ * one is down or spent. Every retry happens here. All of it runs on the one thread it is given.
  */
 final class Dispatcher {
     private static final Logger LOG = Logger.getLogger(Dispatcher.class);
@@ -136,7 +136,7 @@ final class Dispatcher {
                 unknown.verified = true;
             } catch (RpcFailure failure) {
                 if (failure.kind() == Kind.RATE_LIMITED) {
-                    unknown.pace.refused(priority, now());
+                    slowDown(unknown, priority);
                 } else {
                     leave(unknown, failure);
                     lanes.waiting().forEach(waiting -> countOutage(waiting, failure));
@@ -183,12 +183,12 @@ final class Dispatcher {
             lanes.putBack(calls.get(i));
         }
         if (outcome == Batch.Outcome.FORBIDDEN) {
-            from.batch.forbidden(calls.size(), OptionalLong.empty());
+            from.batch.forbidden(calls.size(), OptionalLong.empty(), now());
         } else {
             from.batch.lowerTo(calls.size() / 4);
         }
         if (outcome == Batch.Outcome.RATE_LIMITED) {
-            from.pace.refused(calls.get(0).priority, now());
+            slowDown(from, calls.get(0).priority);
         } else if (reply.cause() instanceof RpcFailure failure && failure.kind() == Kind.UNAVAILABLE) {
             leave(from, failure);
         }
@@ -196,7 +196,7 @@ final class Dispatcher {
 
     private void served(Node by, int calls) {
         by.pace.accepted(now());
-        by.batch.served(calls);
+        by.batch.served(calls, now());
         if (by.reportedDown) {
             by.reportedDown = false;
             LOG.infof("Chain %d: node %s answers again", chainId, by.endpoint);
@@ -211,7 +211,7 @@ final class Dispatcher {
             return;
         }
         switch (failure.kind()) {
-            case RATE_LIMITED -> from.pace.refused(call.priority, now());
+            case RATE_LIMITED -> slowDown(from, call.priority);
             case UNAVAILABLE -> {
                 leave(from, failure);
                 countOutage(call, failure);
@@ -219,6 +219,13 @@ final class Dispatcher {
             default -> call.answer.completeExceptionally(failure);
         }
         lanes.putBack(call);
+    }
+
+    private void slowDown(Node refusing, Priority priority) {
+        refusing.pace.refused(priority, now());
+        if (nodes.size() > 1 && refusing.pace.spent(now())) {
+            leave(refusing, new RpcFailure(Kind.RATE_LIMITED));
+        }
     }
 
     private void countOutage(Call<?> call, RpcFailure failure) {
@@ -247,7 +254,7 @@ final class Dispatcher {
         return call.read(reply.result().status(), reply.result().json());
     }
 
-    private static long now() {
+    static long now() {
         return System.nanoTime() / 1_000_000;
     }
 }

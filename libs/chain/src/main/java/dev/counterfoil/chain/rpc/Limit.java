@@ -2,12 +2,18 @@ package dev.counterfoil.chain.rpc;
 
 import java.util.OptionalLong;
 
-/** How much one node takes at once, be it blocks in a call or calls in a batch, as learnt from its answers. */
+/**
+ * How much one node takes at once, be it blocks in a call or calls in a batch, as learnt from its answers. Times are
+ * milliseconds on any monotonic clock.
+ */
 final class Limit {
     private static final int SUCCESSES_TO_GROW = 8;
+    private static final long GUESS_LASTS = 5 * 60 * 1000;
 
     private long size;
     private long ceiling;
+    private long guess;
+    private long guessEnds = Long.MIN_VALUE;
     private int successes;
 
     Limit(long size, long ceiling) {
@@ -19,17 +25,22 @@ final class Limit {
         return size;
     }
 
-    synchronized void served(long asked) {
+    synchronized void served(long asked, long now) {
         if (asked >= size && ++successes >= SUCCESSES_TO_GROW) {
-            size = Math.min(ceiling, size * 2);
+            size = Math.min(most(now), size * 2);
             successes = 0;
         }
     }
 
-    /** The node has a rule against this much, so this much is never asked again. */
-    synchronized void forbidden(long asked, OptionalLong hint) {
-        ceiling = Math.min(ceiling, below(asked, hint));
-        size = Math.min(size, ceiling);
+    /** A limit that the node states is kept. One that we guess expires, as the refusal may have meant something else. */
+    synchronized void forbidden(long asked, OptionalLong hint, long now) {
+        if (hint.isPresent() && hint.getAsLong() < asked) {
+            ceiling = Math.min(ceiling, hint.getAsLong());
+        } else {
+            guess = Math.min(most(now), roundBelow(asked));
+            guessEnds = now + GUESS_LASTS;
+        }
+        size = Math.min(size, most(now));
     }
 
     /** A passing trouble: the size falls to this, and grows back. */
@@ -38,11 +49,12 @@ final class Limit {
         successes = 0;
     }
 
-    /** The node's hint if it can be true, or else the next of 1, 2, 5, 10, 20 and so on, as limits are round. */
-    static long below(long refused, OptionalLong hint) {
-        if (hint.isPresent() && hint.getAsLong() < refused) {
-            return hint.getAsLong();
-        }
+    private long most(long now) {
+        return now < guessEnds ? Math.min(ceiling, guess) : ceiling;
+    }
+
+    /** The next lower of 1, 2, 5, 10, 20 and so on, as limits are round. */
+    private static long roundBelow(long refused) {
         long power = 1;
         while (power * 10 < refused) {
             power *= 10;

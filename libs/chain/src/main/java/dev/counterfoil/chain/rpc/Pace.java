@@ -30,15 +30,23 @@ final class Pace {
 
     private static final long FORGOTTEN_AFTER = 120 * SECOND;
 
+    /** Refusing everything for this long is no limit by the second, but a quota that has run out. */
+    private static final long SPENT_AFTER = 3 * SECOND;
+
     private final Deque<Long> accepted = new ArrayDeque<>();
     private double rate;
     private long learntAt;
     private boolean refusing;
+    private long refusingSince;
     private long nextCheck = Long.MIN_VALUE;
     private long nextOther = Long.MIN_VALUE;
 
     boolean limited(long now) {
         return rate > 0 && now - learntAt < FORGOTTEN_AFTER;
+    }
+
+    boolean spent(long now) {
+        return refusing && now - refusingSince >= SPENT_AFTER;
     }
 
     long earliest(Priority priority) {
@@ -74,7 +82,10 @@ final class Pace {
             // Refusals come back sooner than the answers that were accepted before them.
             rate = Math.max(rate, accepted.size());
         }
-        refusing = true;
+        if (!refusing) {
+            refusing = true;
+            refusingSince = now;
+        }
         nextCheck = now + CHECK_PAUSE;
         // Here a waiting check goes first anyway. A long pause would let a stream of them stop the head being followed.
         nextOther = Math.max(nextOther, now + (priority == Priority.CHECK ? CHECK_PAUSE : OTHERS_PAUSE));

@@ -2,7 +2,7 @@ package dev.counterfoil.chain.rpc;
 
 import java.time.Duration;
 
-/** Who is waiting for a call. {@link #CHECK} always goes first; on a slow node the rest share what is left 6:3:2. */
+/** Who is waiting for a call. {@link #CHECK} always goes first; on a slow node the rest share what is left 2:1:1. */
 public enum Priority {
     /** A payee's state, for a check that is waiting. */
     CHECK(0, 3, 5),
@@ -10,7 +10,7 @@ public enum Priority {
     HEAD(1, 10, 20),
     /** Flows and refresh-ahead. */
     BACKGROUND(2, 20, 60),
-    BACKFILL(3, 30, 120);
+    BACKFILL(2, 30, 120);
 
     /** What a turn costs this priority: the more, the fewer turns it gets. */
     final int stride;

@@ -14,8 +14,8 @@ final class Refusals {
             Pattern.compile("revert|out of gas|outofgas|gas required exceeds|invalid opcode|evm error|code size");
     private static final Pattern RATE = Pattern.compile("rate.?limit|too many requests|request (rate|limit|count)"
             + "|per second|/second|compute units|capacity|quota|throttl");
-    private static final Pattern PAST_HEAD = Pattern.compile(
-            "beyond current head|block not available|header not found|unknown block|blockoutofrange|after last accepted");
+    private static final Pattern PAST_HEAD = Pattern.compile("beyond current head|block not available|header not found"
+            + "|unknown block|blockoutofrange|after last accepted|invalid block range(?!.*(limit|max|too ))");
     private static final Pattern PRUNED = Pattern.compile(
             "prun|block requested not found|missing trie node|historical state|archive|old data not available");
     private static final Pattern TOO_LARGE = Pattern.compile("response size|response is too big|returned more than"

@@ -136,14 +136,10 @@ public final class Rpc implements AutoCloseable {
     }
 
     /**
-     * All matching logs from block {@code from} to block {@code to}, both included, in chain order, in as many calls as
-     * the node needs. Some nodes cut a range off at their head and say nothing, so ask only for blocks seen to exist.
+     * All matching logs from block {@code from} to block {@code to}, both included, in chain order, in one call. A
+     * refusal teaches {@link #span}. Some nodes cut a range off at their head and say nothing, so ask only for blocks
+     * seen to exist.
      */
-    public Uni<List<Log>> logs(LogFilter filter, long from, long to, Priority priority) {
-        return Uni.createFrom().deferred(() -> new LogScan(this, filter, from, to, priority).run());
-    }
-
-    /** Like {@link #logs} in exactly one call, for a caller that counts them. A refusal still teaches {@link #span}. */
     public Uni<List<Log>> logsOnce(LogFilter filter, long from, long to, Priority priority) {
         long width = to - from + 1;
         return ask(priority, "eth_getLogs", List.of(filter.over(from, to)), json -> {
@@ -152,7 +148,7 @@ public final class Rpc implements AutoCloseable {
                     logs.sort(Log.CHAIN_ORDER);
                     return List.copyOf(logs);
                 })
-                .invoke(() -> dispatcher.node().span.served(width))
+                .invoke(() -> dispatcher.node().span.served(width, Dispatcher.now()))
                 .onFailure(RpcFailure.class)
                 .invoke(failure -> narrow(width, failure));
     }
@@ -160,7 +156,7 @@ public final class Rpc implements AutoCloseable {
     private void narrow(long width, RpcFailure failure) {
         Limit span = dispatcher.node().span;
         if (failure.kind() == Kind.RANGE_TOO_WIDE) {
-            span.forbidden(width, failure.hint());
+            span.forbidden(width, failure.hint(), Dispatcher.now());
         } else if (failure.kind() == Kind.UNAVAILABLE && width > NARROWEST_AFTER_OUTAGE) {
             // Some nodes time out on a wide range, or call themselves unhealthy, rather than refuse it.
             span.lowerTo(Math.max(NARROWEST_AFTER_OUTAGE, width / 2));

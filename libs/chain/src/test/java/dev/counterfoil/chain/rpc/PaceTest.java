@@ -15,6 +15,19 @@ class PaceTest {
     private int limit = 5;
 
     @Test
+    void aNodeIsSpentOnlyAfterSecondsOfRefusalsWithNoAcceptance() {
+        var pace = new Pace();
+        pace.refused(Priority.CHECK, 0);
+        pace.accepted(1000);
+        pace.refused(Priority.CHECK, 2000);
+        pace.refused(Priority.CHECK, 4000);
+        assertThat(pace.spent(4000)).isFalse();
+
+        pace.refused(Priority.CHECK, 5000);
+        assertThat(pace.spent(5000)).isTrue();
+    }
+
+    @Test
     void besideABackfillInAnotherProcessTheTwoCallsOfACheckAlwaysPassInTime() {
         var random = new Random(5);
         var indexer = new Pace();

@@ -28,6 +28,9 @@ class RefusalsTest {
             TOO_LARGE      | 6     | 200 | -32602 | query exceeds max results 20000, retry with the range 10-15
             TOO_LARGE      | 0     | 200 | -32005 | Too many logs requested. Max logs per response is 20000.
             PAST_HEAD      | 0     | 200 | -32602 | block range extends beyond current head block
+            PAST_HEAD      | 0     | 200 | -32000 | invalid block range
+            PAST_HEAD      | 0     | 200 | -32602 | invalid block range params
+            RANGE_TOO_WIDE | 2000  | 200 | -32602 | invalid block range: over the limit of 2000
             PAST_HEAD      | 0     | 200 | -32014 | block not available
             PRUNED         | 0     | 200 | 4444   | pruned history unavailable
             PRUNED         | 0     | 200 | -32000 | old data not available due to pruning
