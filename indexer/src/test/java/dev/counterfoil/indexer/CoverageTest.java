@@ -145,15 +145,21 @@ class CoverageTest extends IndexerTest {
     }
 
     @Test
-    void aRemovedWalletIsFollowedForAnHourAndItsOutflowsStay() {
+    void aRemovedWalletIsFollowedForLongerThanAnyHoldAndItsOutflowsStay() {
         Wallet wallet = funded();
         Agent.Enrolled agent = enrol(wallet);
         profile(agent);
-        postgres.sql("update gate.wallet set removed_at = now() where agent_id = ?", agent.id());
+        postgres.sql("update gate.wallet set removed_at = now() - interval '31 days' where agent_id = ?", agent.id());
         wallet.pays(chain.wallet(), usd("1"));
         indexed();
+        postgres.sql("delete from chain.cursor");
+        eventually(() -> assertThat(
+                        now(outflows.since(CHAIN, null, 10_000)).orElseThrow().outflows())
+                .as("also after a rebuild")
+                .anyMatch(each -> each.from().equals(wallet.address())));
+        assertThat(now(coverages.ofEnrolled(CHAIN, List.of(wallet.address())))).hasSize(1);
 
-        postgres.sql("update gate.wallet set removed_at = now() - interval '2 hours' where agent_id = ?", agent.id());
+        postgres.sql("update gate.wallet set removed_at = now() - interval '33 days' where agent_id = ?", agent.id());
 
         eventually(() -> assertThat(now(coverages.ofEnrolled(CHAIN, List.of(wallet.address()))))
                 .isEmpty());

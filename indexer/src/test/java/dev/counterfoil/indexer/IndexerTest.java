@@ -98,13 +98,14 @@ abstract class IndexerTest {
         }
     }
 
-    ChainIndexer start(UnaryOperator<Plan> change) {
+    Plan plan() {
         var chains = Chains.connect(vertx.getDelegate(), List.of(CHAIN + "=" + front.url()), Map.of());
-        var started = new ChainIndexer(
-                vertx,
-                postgres.url(ServiceRole.INDEXER),
-                change.apply(Plan.of(chains.all().get(0), config)));
         opened.push(chains);
+        return Plan.of(chains.all().get(0), config);
+    }
+
+    ChainIndexer start(UnaryOperator<Plan> change) {
+        var started = new ChainIndexer(vertx, postgres.url(ServiceRole.INDEXER), change.apply(plan()));
         opened.push(started);
         started.start();
         return started;

@@ -4,11 +4,13 @@ import static dev.counterfoil.devnet.Devnet.usd;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.counterfoil.chain.TokenEvent;
 import dev.counterfoil.core.history.History;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Usd;
 import dev.counterfoil.devnet.Abi;
+import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.devnet.Poisoner;
 import dev.counterfoil.devnet.Wallet;
 import dev.counterfoil.index.Agent;
@@ -16,8 +18,10 @@ import dev.counterfoil.index.Exclusion;
 import dev.counterfoil.index.Profile;
 import dev.counterfoil.index.Transfer;
 import io.quarkus.test.junit.QuarkusTest;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -62,6 +66,43 @@ class PaymentsTest extends IndexerTest {
         assertThat(paid(agent, seller)).isTrue();
         assertThat(paid(agent, onward)).isFalse();
         assertThat(paid(agent, vault.address())).isFalse();
+    }
+
+    @Test
+    void aPayeeThatEmitsMoreThanTheNodeServesIsCountedAndStopsNothing() {
+        Wallet wallet = funded();
+        Agent agent = enrol(wallet);
+        var vault = chain.contracts().vault();
+        Address noisy = chain.wallet().address();
+        // Five times: log a Transfer of nothing from the zero address to the caller.
+        String mint = "3360007f" + TokenEvent.TRANSFER.hex().substring(2) + "60206000a3";
+        chain.rpc().call("anvil_setCode", noisy.hex(), "0x" + mint.repeat(5));
+        contents();
+        indexer.close();
+        vault.deposit(wallet, usd("2"));
+        chain.actAs(wallet.address());
+        chain.rpc().call("evm_setAutomine", false);
+        try {
+            send(wallet, Devnet.USDC, Abi.call("transfer(address,uint256)", noisy, BigInteger.valueOf(1_000_000)));
+            send(wallet, noisy, "0x");
+            chain.blocks().mine(1);
+        } finally {
+            chain.rpc().call("evm_setAutomine", true);
+        }
+        front.logsPerAnswer(4);
+
+        start(plan -> plan);
+
+        assertThat(sent(agent))
+                .extracting(Transfer::usd, Transfer::exclusion)
+                .containsExactly(tuple(usd("2"), Exclusion.OWN_POSITION), tuple(usd("1"), null));
+    }
+
+    private void send(Wallet from, Address to, String data) {
+        chain.rpc()
+                .call(
+                        "eth_sendTransaction",
+                        Map.of("from", from.address().hex(), "to", to.hex(), "data", data, "gas", "0x30000"));
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.quarkus.test.junit.QuarkusTest;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What happens to the chain between the follower's reading the head and its reading the logs. */
@@ -21,7 +22,7 @@ class RacesTest extends IndexerTest {
         Wallet wallet = funded();
         Address seller = chain.wallet().address();
         Agent agent = enrol(wallet);
-        contents();
+        settle();
         profile(agent);
         indexer.close();
         wallet.pays(seller, usd("1"));
@@ -37,6 +38,47 @@ class RacesTest extends IndexerTest {
         assertThat(now(outflows.since(CHAIN, null, 10_000)).orElseThrow().outflows())
                 .filteredOn(each -> each.to().equals(seller))
                 .hasSize(1);
+    }
+
+    @ParameterizedTest(name = "then {0} blocks, after a restart: {1}")
+    @CsvSource({"1, true", "40, false"})
+    void aPaymentThatWasLeftOutSurvivesARestartOrALongStep(int blocks, boolean restart) throws SQLException {
+        Wallet wallet = funded();
+        Agent agent = enrol(wallet);
+        settle();
+        indexer.close();
+        wallet.pays(chain.wallet(), usd("1"));
+        afterTheHeadIsRead(() -> front.lag(1));
+        assertThat(sent(agent)).isEmpty();
+
+        front.goDown();
+        if (restart) {
+            indexer.close();
+            start(plan -> plan);
+        }
+        chain.blocks().mine(blocks);
+        front.lag(0).comeBack();
+
+        assertThat(sent(agent)).hasSize(1);
+    }
+
+    @Test
+    void aLongStepLosesNothingToANodeThatLacksItsLastBlocks() throws SQLException {
+        Wallet wallet = funded();
+        Agent agent = enrol(wallet);
+        contents();
+        indexer.close();
+        chain.blocks().mine(40);
+        wallet.pays(chain.wallet(), usd("1"));
+
+        afterTheHeadIsRead(() -> front.lag(1));
+        eventually(() -> assertThat(postgres.sql(
+                        "select block >= ? from chain.cursor", chain.blocks().head() - 1))
+                .containsExactly("t"));
+        front.lag(0);
+        chain.blocks().mine(1);
+
+        assertThat(sent(agent)).hasSize(1);
     }
 
     @ParameterizedTest(name = "{0} blocks below the head")
@@ -61,6 +103,12 @@ class RacesTest extends IndexerTest {
                 .isEqualTo(rewinds);
     }
 
+    /** Makes earlier logs final. Proving them would ask for the head's header, which gives a lagging node away. */
+    private void settle() {
+        chain.blocks().mine(5);
+        contents();
+    }
+
     private void payAndBury(Wallet wallet, String dollars, int depth) {
         wallet.pays(chain.wallet(), usd(dollars));
         if (depth > 0) {
@@ -75,7 +123,7 @@ class RacesTest extends IndexerTest {
             connection.setAutoCommit(false);
             statement.execute("lock table gate.wallet");
             front.resetCounts();
-            start(plan -> plan);
+            indexer = start(plan -> plan);
             eventually(() -> assertThat(postgres.sql("""
                             select 1 from pg_locks waiting join pg_locks lease using (pid)
                             where not waiting.granted and lease.locktype = 'advisory'""")).isNotEmpty());

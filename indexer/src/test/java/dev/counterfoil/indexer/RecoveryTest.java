@@ -2,6 +2,7 @@ package dev.counterfoil.indexer;
 
 import static dev.counterfoil.devnet.Devnet.usd;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.devnet.Wallet;
@@ -182,18 +183,34 @@ class RecoveryTest extends IndexerTest {
     }
 
     @Test
-    void theRegistryCanBeSwitchedOffAndOnAgain() {
+    void aRegistryThatIsSwitchedOffIsKeptUnservedAndLaterReadsOnlyWhatItMissed() {
+        Wallet owner = chain.wallet();
+        var kept = chain.register(owner, "Kept");
+        enrol(owner);
+        registered(kept);
+        contents();
+        var events = postgres.sql("select count(*) from chain.registry_event");
         indexer.close();
         ChainIndexer without = start(plan ->
                 new Plan(plan.profile(), plan.rpc(), null, plan.history(), plan.maxHistory(), plan.pollInterval()));
         var missed = chain.register(chain.wallet(), "Missed");
+        mine(40);
         indexed();
-        assertThat(postgres.sql("select 1 from chain.registration")).isEmpty();
+        assertThat(postgres.sql("select count(*) from chain.registry_event")).isEqualTo(events);
+        assertThatThrownBy(() -> registered(kept)).hasMessageContaining("not indexed here");
+        assertThatThrownBy(() -> now(agents.resolve(operator.id(), CHAIN, Long.toString(kept.id()))))
+                .hasMessageContaining("not indexed here");
 
         without.close();
-        start(plan -> plan);
+        front.blocksPerGetLogs(20).resetCounts();
+        indexer = start(plan -> plan);
 
         eventually(() -> assertThat(registered(missed).slug()).isEqualTo("missed"));
+        assertThat(registered(kept).slug()).isEqualTo("kept");
+        assertThat(front.calls("eth_getLogs")).isLessThan(15);
+        indexer.close();
+        front.unlimited();
+        start(plan -> plan);
         assertSameAsACleanRun();
     }
 

@@ -20,11 +20,18 @@ create table chain.cursor (
     -- Registry events are stored from registry_from on, and wanted from registry_start on (null: not wanted).
     registry_from  bigint not null,
     registry_start bigint,
+    -- The blocks whose events were stored when the registry was switched off, until backfill has come down to them.
+    registry_kept_from bigint,
+    registry_kept_to   bigint,
     -- How much history counts as complete.
     history_days   integer not null,
     -- The tokens and the registry that were read. With others, the chain is indexed again.
     sources        text not null
 ) with (fillfactor = 20);
+
+-- The chains whose registrations may be served. Elsewhere they lack the events of some blocks, so an owner may be wrong.
+create view chain.served_registry as
+select chain_id from chain.cursor where registry_start is not null and registry_kept_to is null;
 
 -- Blocks at which the cursor stood, thinned with age: the places that a reorg can go back to.
 create table chain.header (

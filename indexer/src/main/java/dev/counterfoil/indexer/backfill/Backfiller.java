@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +33,8 @@ public final class Backfiller {
     private final Lease lease;
     private final WalletBackfill wallets;
     private final RegistryBackfill registrations;
-    private final Map<Job, Instant> restingUntil = new EnumMap<>(Job.class);
+    private final Map<Turn, Instant> restingUntil = new HashMap<>();
+    private final Map<Job, Boolean> deepestWentLast = new EnumMap<>(Job.class);
     private final Map<Job, Instant> reported = new EnumMap<>(Job.class);
     private boolean registrysTurn;
 
@@ -53,6 +55,9 @@ public final class Backfiller {
         }
     }
 
+    /** A job at one end of its gaps. Each end rests alone, since a node may have pruned only the deeper one. */
+    private record Turn(Job job, boolean deepest) {}
+
     public Backfiller(Plan plan, Lease lease) {
         this.plan = plan;
         this.lease = lease;
@@ -72,23 +77,37 @@ public final class Backfiller {
                 ? List.of(Job.ENROLLED, Job.REGISTRY, Job.ASKED, Job.OLDER)
                 : List.of(Job.ENROLLED, Job.ASKED, Job.REGISTRY, Job.OLDER);
         for (Job job : order) {
-            if (!Instant.now().isBefore(restingUntil.getOrDefault(job, Instant.MIN)) && attempt(job, cursor, gaps)) {
-                return Duration.ZERO;
+            for (Turn turn : turns(job)) {
+                if (!Instant.now().isBefore(restingUntil.getOrDefault(turn, Instant.MIN))
+                        && attempt(turn, cursor, gaps)) {
+                    deepestWentLast.put(job, turn.deepest());
+                    return Duration.ZERO;
+                }
             }
         }
         return IDLE;
     }
 
+    /** The newest gap soon shares its scan with others, but a stream of new wallets must not starve the deepest. */
+    private List<Turn> turns(Job job) {
+        if (job == Job.REGISTRY || job == Job.OLDER) {
+            return List.of(new Turn(job, false));
+        }
+        boolean last = deepestWentLast.getOrDefault(job, true);
+        return List.of(new Turn(job, !last), new Turn(job, last));
+    }
+
     /** A job that the node will not serve, for one because it has pruned those blocks, must not starve the others. */
-    private boolean attempt(Job job, Cursor cursor, List<Gap> gaps) {
+    private boolean attempt(Turn turn, Cursor cursor, List<Gap> gaps) {
+        Job job = turn.job();
         try {
-            return job == Job.REGISTRY ? readRegistry(cursor) : readWallets(job, cursor, gaps);
+            return job == Job.REGISTRY ? readRegistry(cursor) : readWallets(turn, cursor, gaps);
         } catch (RpcFailure failure) {
             if (RpcFailure.is(
                     failure, RpcFailure.Kind.UNAVAILABLE, RpcFailure.Kind.RATE_LIMITED, RpcFailure.Kind.PAST_HEAD)) {
                 throw failure;
             }
-            restingUntil.put(job, Instant.now().plus(AFTER_REFUSAL));
+            restingUntil.put(turn, Instant.now().plus(AFTER_REFUSAL));
             LOG.warnf("%s: cannot backfill %s: %s", plan.profile().name(), job.label, failure.getMessage());
             return true;
         }
@@ -96,7 +115,7 @@ public final class Backfiller {
 
     private boolean readRegistry(Cursor cursor) {
         Registry registry = plan.registry();
-        if (registry == null || cursor.registryFrom() <= registry.firstBlock()) {
+        if (registry == null || (cursor.registryFrom() <= registry.firstBlock() && cursor.registryKeptTo() == null)) {
             return false;
         }
         long left = registrations.step(cursor, registry);
@@ -104,18 +123,20 @@ public final class Backfiller {
         return true;
     }
 
-    private boolean readWallets(Job job, Cursor cursor, List<Gap> gaps) {
-        Optional<Gap> newest = gaps.stream().filter(job.serves).max(Comparator.comparingLong(Gap::fromBlock));
-        if (newest.isEmpty()) {
+    private boolean readWallets(Turn turn, Cursor cursor, List<Gap> gaps) {
+        Job job = turn.job();
+        Comparator<Gap> byBlock = Comparator.comparingLong(Gap::fromBlock);
+        Optional<Gap> first = gaps.stream().filter(job.serves).max(turn.deepest() ? byBlock.reversed() : byBlock);
+        if (first.isEmpty()) {
             return false;
         }
         Instant started = Instant.now();
-        Duration reached = Duration.between(wallets.step(cursor, newest.get(), gaps), cursor.time());
+        Duration reached = Duration.between(wallets.step(cursor, first.get(), gaps), cursor.time());
         Duration goal = job == Job.OLDER ? plan.maxHistory() : plan.history();
         report(job, reached.compareTo(goal) >= 0, reached.toDays() + " of " + goal.toDays() + " days");
         if (job == Job.OLDER) {
             Instant now = Instant.now();
-            restingUntil.put(job, now.plus(Duration.between(started, now).multipliedBy(GENTLENESS)));
+            restingUntil.put(turn, now.plus(Duration.between(started, now).multipliedBy(GENTLENESS)));
         }
         return true;
     }

@@ -2,6 +2,7 @@ package dev.counterfoil.indexer.backfill;
 
 import dev.counterfoil.chain.rpc.Log;
 import dev.counterfoil.chain.rpc.Priority;
+import dev.counterfoil.chain.rpc.RpcFailure;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.index.Scope;
 import dev.counterfoil.index.Topics;
@@ -100,7 +101,16 @@ final class WalletBackfill {
         var scanned = new Scanned(below, Activity.NONE, 0);
         for (int ranges = 0; ranges < MOST_RANGES && scanned.from() > 0; ranges++) {
             long end = scanned.from();
-            Scanned next = stride.take(end, width -> read(end - width, end - 1, sharing), Scanned::logs);
+            Scanned next;
+            try {
+                next = stride.take(end, width -> read(end - width, end - 1, sharing), Scanned::logs);
+            } catch (RpcFailure failure) {
+                if (ranges == 0) {
+                    throw failure;
+                }
+                // What was read is committed. A failure that lasts is met again, first, in the next step.
+                break;
+            }
             scanned = new Scanned(next.from(), scanned.activity().and(next.activity()), scanned.logs() + next.logs());
             if (scanned.logs() > Stride.PLENTY / 2 || Instant.now().isAfter(deadline)) {
                 break;

@@ -48,8 +48,9 @@ final class Cursors {
             return;
         }
         if (plan.registry() == null) {
-            commit.run(commit.sql("delete from chain.registration where chain_id = $1"));
-            commit.run(commit.sql("delete from chain.registry_event where chain_id = $1"));
+            commit.run(commit.sql("""
+                    update chain.cursor set registry_kept_from = registry_from, registry_kept_to = block
+                    where chain_id = $1 and registry_start is not null and registry_kept_to is null"""));
         }
         commit.run(commit.sql("""
                         update chain.cursor set history_days = $2, registry_start = $3,

@@ -54,7 +54,7 @@ public final class Follower {
         Instant asked = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         BlockHeader head = plan.rpc().header(Rpc.LATEST, Priority.HEAD).await().indefinitely();
         return advance(new Sighting(head, asked))
-                ? plan.pollInterval().minus(Duration.between(asked, Instant.now()))
+                ? Duration.between(Instant.now(), Polling.next(plan.profile(), plan.pollInterval(), asked, head.time()))
                 : Duration.ZERO;
     }
 
@@ -94,6 +94,7 @@ public final class Follower {
         headers.add(sighting.head());
         BlockHeader lastFinal = headers.get(Math.max(0, head - plan.profile().finalityDepth()));
         lease.commit(commit -> cursors.begin(commit, sighting, lastFinal));
+        newBlocks.begun();
         LOG.infof("%s: following from block %d", plan.profile().name(), head);
     }
 

@@ -29,6 +29,11 @@ final class NewBlocks {
      */
     private static final int READ_WHOLE = 16;
 
+    /** Only a whole read shows how far the node's logs go, so a longer step ends this many blocks below the head. */
+    private static final int NEAR_HEAD = 8;
+
+    private static final int MOST_ASKED_AGAIN = 32;
+
     private final Plan plan;
     private final WalletScan wallets;
     private final Freezes freezes;
@@ -36,16 +41,17 @@ final class NewBlocks {
 
     /**
      * A node that lacks the last blocks of a range may answer as if they were empty. So the blocks from here to the
-     * cursor, in which no log at all has been seen, are asked for again with the next ones.
+     * cursor, in which no log at all has been seen, are asked for again with the next ones. What an earlier
+     * writer saw is not known, so at first that is as many as are ever asked for again.
      */
-    private long silentFrom = Long.MAX_VALUE;
+    private long silentFrom;
 
     /**
      * Blocks that are ready to commit.
      *
      * @param landmarks the headers to keep, ending with the newest block read
      * @param events of the registry, and freezes
-     * @param silentFrom the block after the newest log of any kind
+     * @param silentFrom the first block that the node may not have had
      */
     record Batch(List<BlockHeader> landmarks, Headers headers, Activity activity, List<Log> events, long silentFrom) {
         BlockHeader tip() {
@@ -70,9 +76,10 @@ final class NewBlocks {
     Optional<Batch> after(Cursor cursor, BlockHeader head, Set<Address> tracked) {
         var headers = new Headers(plan.rpc(), Priority.HEAD);
         headers.add(head);
+        long behind = head.number() - cursor.block();
         Found found = stride.take(
-                head.number() - cursor.block(),
-                width -> read(cursor, headers.get(cursor.block() + width), tracked),
+                behind > READ_WHOLE ? behind - NEAR_HEAD : behind,
+                width -> read(cursor, width, head, headers, tracked),
                 read -> read.kept().size());
         BlockHeader tip = found.tip();
         long next = cursor.block() + 1;
@@ -110,28 +117,53 @@ final class NewBlocks {
         silentFrom = batch.silentFrom();
     }
 
-    private Found read(Cursor cursor, BlockHeader tip, Set<Address> tracked) {
+    /** The cursor was just made, and the blocks up to it are backfill's. */
+    void begun() {
+        silentFrom = Long.MAX_VALUE;
+    }
+
+    private Found read(Cursor cursor, long width, BlockHeader head, Headers headers, Set<Address> tracked) {
         long next = cursor.block() + 1;
+        long span = plan.rpc().span();
+        long unread = Math.max(Math.min(silentFrom, next), next - Math.min(span / 2, MOST_ASKED_AGAIN));
+        BlockHeader tip = headers.get(Math.min(cursor.block() + width, unread + span - 1));
         if (tip.number() - cursor.block() <= READ_WHOLE) {
+            // With several new blocks the cursor's own is read too, since its logs show for free that it still stands.
+            boolean withCursor = next < tip.number() && tip.number() - cursor.block() < span;
             try {
-                return readWhole(next, tip, tracked);
+                return readWhole(withCursor ? Math.min(unread, cursor.block()) : unread, unread, tip, tracked);
             } catch (RpcFailure failure) {
                 if (failure.kind() != RpcFailure.Kind.TOO_LARGE) {
                     throw failure;
                 }
             }
         }
-        Range range = range(next, tip);
-        List<Log> logs = new ArrayList<>(wallets.logs(range, tracked));
-        others().forEach(filter -> logs.addAll(range.logs(filter)));
-        return new Found(tip, logs, activity(range, logs, tracked), events(logs), Long.MAX_VALUE);
+        Range range = range(unread, tip);
+        // The stride can narrow only the new blocks, and not those that are asked for again.
+        List<Log> logs = width == 1 ? range.inParts(part -> byWallet(part, tracked, next)) : byWallet(range, tracked);
+        long silent = Math.max(next, head.number() + 1 - NEAR_HEAD);
+        return new Found(tip, logs, activity(range, logs, tracked), events(logs), silent);
     }
 
-    private Found readWhole(long next, BlockHeader tip, Set<Address> tracked) {
-        long earliest = Math.min(next, tip.number() + 1 - Math.min(plan.rpc().span(), 2 * READ_WHOLE));
-        long unread = Math.max(earliest, Math.min(silentFrom, next));
-        // With several new blocks the cursor's own is read too, since its logs show for free that it still stands.
-        long from = next < tip.number() ? Math.max(earliest, Math.min(unread, next - 1)) : unread;
+    /** A block behind the cursor was read once already, so it is no reason to stop if it cannot be read again. */
+    private List<Log> byWallet(Range range, Set<Address> tracked, long next) {
+        try {
+            return byWallet(range, tracked);
+        } catch (RpcFailure failure) {
+            if (range.width() > 1 || range.to() >= next || failure.kind() != RpcFailure.Kind.TOO_LARGE) {
+                throw failure;
+            }
+            return List.of();
+        }
+    }
+
+    private List<Log> byWallet(Range range, Set<Address> tracked) {
+        List<Log> logs = new ArrayList<>(wallets.logs(range, tracked));
+        others().forEach(filter -> logs.addAll(range.logs(filter)));
+        return logs;
+    }
+
+    private Found readWhole(long from, long unread, BlockHeader tip, Set<Address> tracked) {
         List<Log> logs = range(from, tip).logs(everything());
         List<Log> fresh = logs.stream().filter(log -> log.block() >= unread).toList();
         long silent = fresh.isEmpty() ? unread : fresh.get(fresh.size() - 1).block() + 1;

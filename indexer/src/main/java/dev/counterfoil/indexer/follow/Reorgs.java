@@ -75,6 +75,10 @@ final class Reorgs {
         }
         Registry.rewind(commit, to.block());
         commit.run(commit.sql("""
+                        update chain.cursor
+                        set registry_kept_to = $2, registry_kept_from = least(registry_kept_from, $2::bigint + 1)
+                        where chain_id = $1 and registry_kept_to > $2""").with(to.block()));
+        commit.run(commit.sql("""
                         update chain.cursor set rewinds = rewinds + 1, block = $2, block_hash = $3, block_time = $4,
                             fresh_at = $4, final_time = least(final_time, $4),
                             registry_from = least(registry_from, $2::bigint + 1)

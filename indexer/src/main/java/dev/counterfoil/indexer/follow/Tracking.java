@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the covered wallets in step with enrolments and asks. A new one is covered from the block after the cursor. */
 final class Tracking {
     /**
-     * A removed wallet is followed for an hour of indexed time more, so that neither a lagging index nor a payment that
-     * was already allowed can escape its agent's budget.
+     * A hold can last 31 days. So a removed wallet is followed for 32 days of indexed time more, and neither a lagging
+     * index nor a payment that was already allowed can escape its agent's budget.
      */
     private static final String RECONCILE = """
             with wanted as (
                 select 'enrolled' scope, address wallet from gate.wallet
                 where removed_at is null
-                   or removed_at > (select least(now(), fresh_at) - interval '1 hour' from chain.cursor where chain_id = $1)
+                   or removed_at > (select least(now(), fresh_at) - interval '32 days' from chain.cursor where chain_id = $1)
                 union
                 select 'public', b.wallet
                 from (select distinct token_id from request.registration where chain_id = $1) asked

@@ -4,7 +4,10 @@ import dev.counterfoil.chain.rpc.Log;
 import dev.counterfoil.chain.rpc.LogFilter;
 import dev.counterfoil.chain.rpc.Priority;
 import dev.counterfoil.chain.rpc.Rpc;
+import dev.counterfoil.chain.rpc.RpcFailure;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Blocks whose logs are read one call to a filter, both ends included. Calls block. */
 public record Range(Rpc rpc, Priority priority, long from, long to) {
@@ -20,5 +23,20 @@ public record Range(Rpc rpc, Priority priority, long from, long to) {
 
     public List<Log> logs(LogFilter filter) {
         return rpc.logsOnce(filter, from, to, priority).await().indefinitely();
+    }
+
+    /** Reads it whole, or in halves for as long as the answer is too large and there is more than one block. */
+    public List<Log> inParts(Function<Range, List<Log>> read) {
+        try {
+            return read.apply(this);
+        } catch (RpcFailure failure) {
+            if (from == to || failure.kind() != RpcFailure.Kind.TOO_LARGE) {
+                throw failure;
+            }
+            long middle = (from + to) / 2;
+            return Stream.of(new Range(rpc, priority, from, middle), new Range(rpc, priority, middle + 1, to))
+                    .flatMap(half -> half.inParts(read).stream())
+                    .toList();
+        }
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param registryFrom the oldest block whose registry events are stored
  * @param registryStart the oldest block whose registry events are wanted; null if none are
+ * @param registryKeptTo the newest block of the events kept from before the registry was switched off, if any
  */
 public record Cursor(
         UUID epoch,
@@ -20,7 +21,8 @@ public record Cursor(
         Bytes32 hash,
         Instant time,
         long registryFrom,
-        @Nullable Long registryStart) {
+        @Nullable Long registryStart,
+        @Nullable Long registryKeptTo) {
     static Cursor of(Row row) {
         return new Cursor(
                 row.getUUID("epoch"),
@@ -29,7 +31,8 @@ public record Cursor(
                 Sql.word(row, "block_hash"),
                 Sql.time(row, "block_time"),
                 row.getLong("registry_from"),
-                row.getLong("registry_start"));
+                row.getLong("registry_start"),
+                row.getLong("registry_kept_to"));
     }
 
     /** Whether no block has been taken back between the two. */

@@ -5,6 +5,7 @@ import dev.counterfoil.chain.Token;
 import dev.counterfoil.chain.TokenEvent;
 import dev.counterfoil.chain.rpc.Log;
 import dev.counterfoil.chain.rpc.LogFilter;
+import dev.counterfoil.chain.rpc.RpcFailure;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.index.Exclusion;
@@ -112,16 +113,10 @@ public final class WalletScan {
         List<Movement> payments =
                 movements.stream().filter(WalletScan::couldBuyPosition).toList();
         Set<List<?>> mints = new HashSet<>();
-        for (List<Movement> some : byPair(payments)) {
-            LogFilter filter = transfersOf(
-                            some.stream().map(Movement::counterparty).distinct().toList())
-                    .party(1, List.of(Address.ZERO))
-                    .party(2, some.stream().map(Movement::wallet).distinct().toList());
-            for (Log log : range.logs(filter)) {
-                if (TokenEvent.of(log).orElse(null) instanceof TokenEvent.Transfer mint
-                        && mint.units().signum() > 0) {
-                    mints.add(List.of(log.txHash(), log.address(), mint.to()));
-                }
+        for (Log log : range.inParts(part -> mintsByPayees(part, payments))) {
+            if (TokenEvent.of(log).orElse(null) instanceof TokenEvent.Transfer mint
+                    && mint.units().signum() > 0) {
+                mints.add(List.of(log.txHash(), log.address(), mint.to()));
             }
         }
         return movements.stream()
@@ -130,6 +125,28 @@ public final class WalletScan {
                         ? each.excluded(Exclusion.OWN_POSITION)
                         : each)
                 .toList();
+    }
+
+    /** A payee can emit more than a node will serve. That must not stop the index, so its block goes unmarked. */
+    private static List<Log> mintsByPayees(Range range, List<Movement> payments) {
+        List<Movement> within = payments.stream()
+                .filter(each -> each.log().block() >= range.from() && each.log().block() <= range.to())
+                .toList();
+        List<Log> logs = new ArrayList<>();
+        for (List<Movement> some : byPair(within)) {
+            LogFilter filter = transfersOf(
+                            some.stream().map(Movement::counterparty).distinct().toList())
+                    .party(1, List.of(Address.ZERO))
+                    .party(2, some.stream().map(Movement::wallet).distinct().toList());
+            try {
+                logs.addAll(range.logs(filter));
+            } catch (RpcFailure failure) {
+                if (range.width() > 1 || failure.kind() != RpcFailure.Kind.TOO_LARGE) {
+                    throw failure;
+                }
+            }
+        }
+        return logs;
     }
 
     /** A signed authorization is taken to be a purchase, which spares x402 payments the extra call. */

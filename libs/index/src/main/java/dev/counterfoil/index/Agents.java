@@ -125,6 +125,7 @@ public class Agents {
                             where b.chain_id = $1 and b.token_id = named.token_id
                               and b.until_position is null and b.active_from is not null
                             order by b.role = 'owner' limit 1) own
+                        where exists (select from chain.served_registry where chain_id = $1)
                         order by own.id limit $4""".formatted(Registrations.tokens(reference)))
                 .with(chainId, operatorId, Registrations.parameter(reference), LISTED)
                 .list(pool, row -> row)

@@ -23,7 +23,7 @@ public interface IndexConfig {
     @WithDefault("1000")
     int maxAsked();
 
-    /** How often a node is asked for its head. This sees a block within a second, at under half a free node's rate. */
-    @WithDefault("850ms")
+    /** The least time between two polls for a node's head. They are further apart while no block is due. */
+    @WithDefault("1s")
     Duration pollInterval();
 }

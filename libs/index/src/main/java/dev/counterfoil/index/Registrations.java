@@ -25,6 +25,7 @@ public class Registrations {
             cross join lateral (
                 select * from chain.binding where chain_id = $1 and token_id = r.token_id
                 order by until_position desc nulls first, from_position limit $2) b
+            where exists (select from chain.served_registry where chain_id = $1)
             order by r.token_id, b.from_position""";
 
     private final Pool pool;
