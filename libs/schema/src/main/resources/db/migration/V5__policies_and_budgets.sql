@@ -103,7 +103,7 @@ create table gate.tally (
     payments       bigint not null,
     spent          numeric not null,
     held           numeric not null,
-    primary key (agent_id, per, facet, operator_id, testnet, period_seconds)
+    primary key (per, agent_id, facet, operator_id, testnet, period_seconds)
 ) with (fillfactor = 30);
 
 -- The tallies that a payment belongs to.
@@ -112,16 +112,29 @@ returns table (per text, agent_id bigint, facet bytea) language sql immutable as
     values ('agent', agent, ''::bytea), ('payee', agent, payee), ('connection', agent, connection), ('operator', 0, '')
 $$;
 
--- The planner settings keep a plan made while the tally table was empty from scanning it once it is not.
+-- A plan made while the tally table was empty outlives that. So here and below, tallies are looked up one by one in a
+-- subquery that cannot be turned into a join, and whole scans are off.
+create function gate.tallies(agent bigint, scope text, part bytea, operator bigint, test boolean)
+returns table (ctid tid, since timestamptz) language sql stable as $$
+    select ctid, since from gate.tally
+    where (agent_id, per, facet, operator_id, testnet) = (agent, scope, part, operator, test) offset 0
+$$;
+
 create function gate.tally_holds() returns trigger language plpgsql
-set enable_seqscan = off set enable_hashjoin = off set enable_mergejoin = off set jit = off as $$
+set enable_seqscan = off set jit = off as $$
 declare
     sign int := case tg_op when 'INSERT' then 1 else -1 end;
+    -- Most deployments use only some kinds of budget, and each look-up that is spared is spared under the lock.
+    used text[] := array(
+        select kind from unnest(array['agent', 'payee', 'connection', 'operator']) kind
+        where (select true from gate.tally where per = kind limit 1));
 begin
     update gate.tally t set held = t.held + sign * d.usd, payments = t.payments + sign * d.payments
-    from (select s.*, c.operator_id, c.testnet, sum(c.usd) usd, count(*) payments
-          from changed c, gate.scopes(c.agent_id, c.payee, c.connection) s group by 1, 2, 3, 4, 5) d
-    where (t.agent_id, t.per, t.facet, t.operator_id, t.testnet) = (d.agent_id, d.per, d.facet, d.operator_id, d.testnet);
+    from (select its.ctid, sum(c.usd) usd, count(*) payments
+          from changed c, gate.scopes(c.agent_id, c.payee, c.connection) s,
+               gate.tallies(s.agent_id, s.per, s.facet, c.operator_id, c.testnet) its
+          where s.per = any(used) group by 1) d
+    where t.ctid = d.ctid;
     return null;
 end $$;
 create trigger tally_opened after insert on gate.hold referencing new table as changed
@@ -130,15 +143,15 @@ create trigger tally_closed after delete on gate.hold referencing old table as c
     for each statement execute function gate.tally_holds();
 
 create function gate.tally_spend() returns trigger language plpgsql
-set enable_seqscan = off set enable_hashjoin = off set enable_mergejoin = off set jit = off as $$
+set enable_seqscan = off set jit = off as $$
 declare
     sign int := case tg_op when 'INSERT' then 1 else -1 end;
     c    gate.spend := case tg_op when 'INSERT' then new else old end;
 begin
     update gate.tally t set spent = t.spent + sign * c.usd, payments = t.payments + sign, oldest = least(t.oldest, c.at)
-    from gate.scopes(c.agent_id, c.payee, c.connection) s
-    where (t.agent_id, t.per, t.facet, t.operator_id, t.testnet) = (s.agent_id, s.per, s.facet, c.operator_id, c.testnet)
-      and c.at > t.since;
+    from gate.scopes(c.agent_id, c.payee, c.connection) s,
+         gate.tallies(s.agent_id, s.per, s.facet, c.operator_id, c.testnet) its
+    where t.ctid = its.ctid and c.at > its.since;
     return null;
 end $$;
 create trigger tally after insert or delete on gate.spend for each row execute function gate.tally_spend();
@@ -200,8 +213,7 @@ create function gate.lock_usage(
     locked bigint[], chains bigint[], testnet_chains boolean[],
     operators bigint[], agents bigint[], pers text[], facets bytea[], testnets boolean[], periods bigint[])
 returns table (spent bigint, held bigint, payments bigint, has_gap boolean, behind_seconds bigint) language plpgsql
-set enable_hashjoin = off set enable_mergejoin = off set enable_seqscan = off set jit = off
-set plan_cache_mode = force_generic_plan as $$
+set enable_seqscan = off set jit = off set plan_cache_mode = force_generic_plan as $$
 declare
     main_behind bigint;
     test_behind bigint;
@@ -220,13 +232,14 @@ begin
                where g.operator_id = (u.t).operator_id and (u.t).agent_id in (0, g.agent_id)
                  and c.testnet = (u.t).testnet and g.until > gate.window_start((u.t).period_seconds)),
            coalesce(case when (u.t).testnet then test_behind else main_behind end, 0)
-    from (select coalesce(t, gate.retally(k.operator, k.agent, k.per, k.facet, k.testnet, k.period)) t
+    from (select coalesce(
+                     (select t from gate.tally t
+                      where (t.agent_id, t.per, t.facet, t.operator_id, t.testnet, t.period_seconds)
+                          = (k.agent, k.per, k.facet, k.operator, k.testnet, k.period)
+                        and (t.oldest is null or t.oldest > gate.window_start(k.period))),
+                     gate.retally(k.operator, k.agent, k.per, k.facet, k.testnet, k.period)) t
           from unnest(operators, agents, pers, facets, testnets, periods)
                with ordinality k (operator, agent, per, facet, testnet, period, n)
-          left join gate.tally t
-            on (t.agent_id, t.per, t.facet, t.operator_id, t.testnet, t.period_seconds)
-             = (k.agent, k.per, k.facet, k.operator, k.testnet, k.period)
-           and (t.oldest is null or t.oldest > gate.window_start(k.period))
           order by k.n offset 0) u;
 end $$;
 

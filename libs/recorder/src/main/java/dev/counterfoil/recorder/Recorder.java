@@ -36,14 +36,14 @@ public final class Recorder implements AutoCloseable {
         return ids.next(now);
     }
 
-    /** A lane for answers that are already decided. */
+    /** A lane for answers that are already decided. Two commits may be in flight, so that one works while one flushes. */
     public <R> Lane<Outcome<R>, R> lane() {
-        return new Lane<>(commits::records);
+        return new Lane<>(2, commits::records);
     }
 
     /** A lane for answers that must be decided inside the transaction. Waiting for its locks delays no other lane. */
     public <I, R> Lane<I, R> lane(Step<I, R> step) {
-        return new Lane<>(items -> commits.step(step, items));
+        return new Lane<>(1, items -> commits.step(step, items));
     }
 
     /** Runs one edit in a transaction of its own, so that it may refuse by failing. */

@@ -97,7 +97,7 @@ class RecorderTest {
                         select count(*) from ledger.inbox i, generate_series(0, length(ids) / 16 - 1) n, ledger.record r
                         where r.id = encode(substring(ids from n * 16 + 1 for 16), 'hex')::uuid and r.subject = ?
                           and sha256(r.body) = substring(digests from n * 32 + 1 for 32)
-                        group by i.id order by i.id""", subject)).containsExactly("1", "499");
+                        group by i.id order by count(*)""", subject)).containsExactly("1", "20", "479");
         assertThat(postgres.sql("select encode(digest, 'base64') from ledger.part where body = ?", part.body()))
                 .containsExactly(part.citation());
     }
@@ -106,7 +106,7 @@ class RecorderTest {
     void aFullQueueRefusesAtOnceAndLosesNothingThatItTook() throws SQLException {
         List<CompletableFuture<UUID>> taken;
         try (Connection stalled = stall()) {
-            taken = submit(Lane.LONGEST_QUEUE + 1);
+            taken = submit(1 + Lane.FULL_BATCH + Lane.LONGEST_QUEUE);
             assertRefused(submit(1).get(0), Problem.Code.OVERLOADED);
         }
         taken.forEach(CompletableFuture::join);
