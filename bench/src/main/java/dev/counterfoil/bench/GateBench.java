@@ -30,7 +30,8 @@ import java.util.function.ToLongFunction;
 final class GateBench {
     private static final String CHECK = "/api/gate/check";
     private static final int COMPARED = 5000;
-    private static final String PEER = "OPA, decision and reasons only";
+    private static final String PEER = "OPA, the decision, reasons and facts";
+    private static final String TERSE_PEER = "OPA, the decision and reasons alone";
 
     private final Rig rig;
     private final Market market;
@@ -65,10 +66,12 @@ final class GateBench {
             Map<String, Long> mix = compareAnswers(opa);
             // Round 0 warms both up, and is not counted.
             for (int round = 0; round <= rounds; round++) {
-                results.values().forEach(round == 1 ? List::clear : runs -> {});
-                note(PEER, Wrk.run(opa.url() + Opa.VERDICT, requests, length));
+                if (round == 1) {
+                    results.clear();
+                }
+                note(TERSE_PEER, Wrk.run(opa.url() + Opa.VERDICT, requests, length));
                 note("Gate, recorded", timeGate(false, requests, length));
-                note("OPA, with the facts", Wrk.run(opa.url() + Opa.ANSWER, requests, length));
+                note(PEER, Wrk.run(opa.url() + Opa.ANSWER, requests, length));
                 note("Gate, recorded, with a budget hold", timeGate(true, requests, length));
             }
             return report(mix);
@@ -163,12 +166,13 @@ final class GateBench {
 
     private String report(Map<String, Long> mix) {
         long peer = median(results.getOrDefault(PEER, List.of()), Wrk::perSecond);
+        long terse = median(results.getOrDefault(TERSE_PEER, List.of()), Wrk::perSecond);
         var table = new StringBuilder(
-                "| Work | Answers a second | Range | p50 | p99 | Bytes an answer | Ratio |\n|---|--:|--:|--:|--:|--:|--:|\n");
+                "| Work | Answers a second | Range | p50 | p99 | Bytes an answer | To OPA with facts | To OPA without |\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
         results.forEach((work, runs) -> {
             var rates = runs.stream().mapToLong(Wrk::perSecond).summaryStatistics();
             long rate = median(runs, Wrk::perSecond);
-            table.append("| %s | %,d | %,d to %,d | %.1f ms | %.1f ms | %,d | %.2fx |\n"
+            table.append("| %s | %,d | %,d to %,d | %.1f ms | %.1f ms | %,d | %.2fx | %.2fx |\n"
                     .formatted(
                             work,
                             rate,
@@ -177,7 +181,8 @@ final class GateBench {
                             median(runs, Wrk::p50) / 1000.0,
                             median(runs, Wrk::p99) / 1000.0,
                             median(runs, run -> run.bytes() / run.requests()),
-                            (double) rate / peer));
+                            (double) rate / peer,
+                            (double) rate / terse));
         });
         long stored = rig.number(
                 "select sum(pg_total_relation_size(oid)) from pg_class where relkind = 'r' and relnamespace = 'ledger'::regnamespace");

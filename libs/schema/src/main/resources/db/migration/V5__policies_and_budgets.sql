@@ -5,6 +5,8 @@ create table gate.policy (
     shadow      boolean not null,
     document    bytea not null,
     created_at  timestamptz not null,
+    -- Whether it has a budget over all the operator's agents.
+    shared_cap  boolean not null,
     primary key (operator_id, name, version)
 );
 call ledger.make_append_only('gate.policy');
@@ -103,7 +105,7 @@ create table gate.tally (
     payments       bigint not null,
     spent          numeric not null,
     held           numeric not null,
-    primary key (per, agent_id, facet, operator_id, testnet, period_seconds)
+    primary key (agent_id, per, facet, operator_id, testnet, period_seconds)
 ) with (fillfactor = 30);
 
 -- The tallies that a payment belongs to.
@@ -124,16 +126,12 @@ create function gate.tally_holds() returns trigger language plpgsql
 set enable_seqscan = off set jit = off as $$
 declare
     sign int := case tg_op when 'INSERT' then 1 else -1 end;
-    -- Most deployments use only some kinds of budget, and each look-up that is spared is spared under the lock.
-    used text[] := array(
-        select kind from unnest(array['agent', 'payee', 'connection', 'operator']) kind
-        where (select true from gate.tally where per = kind limit 1));
 begin
     update gate.tally t set held = t.held + sign * d.usd, payments = t.payments + sign * d.payments
     from (select its.ctid, sum(c.usd) usd, count(*) payments
           from changed c, gate.scopes(c.agent_id, c.payee, c.connection) s,
                gate.tallies(s.agent_id, s.per, s.facet, c.operator_id, c.testnet) its
-          where s.per = any(used) group by 1) d
+          group by 1) d
     where t.ctid = d.ctid;
     return null;
 end $$;
@@ -151,7 +149,7 @@ begin
     update gate.tally t set spent = t.spent + sign * c.usd, payments = t.payments + sign, oldest = least(t.oldest, c.at)
     from gate.scopes(c.agent_id, c.payee, c.connection) s,
          gate.tallies(s.agent_id, s.per, s.facet, c.operator_id, c.testnet) its
-    where t.ctid = its.ctid and c.at > its.since;
+    where t.ctid = its.ctid and c.at > its.since and c.usd > 0;
     return null;
 end $$;
 create trigger tally after insert or delete on gate.spend for each row execute function gate.tally_spend();
@@ -177,7 +175,7 @@ begin
     where (agent_id, per, facet, operator_id, testnet, period_seconds) = (agent, scope, part, operator, test, period)
     returning * into t;
     if found then
-        select coalesce(sum(usd), 0) usd, count(*) payments into moved from gate.spend
+        select coalesce(sum(usd), 0) usd, count(nullif(usd, 0)) payments into moved from gate.spend
         where operator_id = operator and testnet = test and at > t.since and at <= start
           and gate.in_scope(scope, agent, part, agent_id, payee, connection);
         t.spent := t.spent - moved.usd;
@@ -185,7 +183,7 @@ begin
         t.since := greatest(t.since, start);
     else
         t := (agent, operator, period, test, scope, part, start, null, 0, 0, 0);
-        select coalesce(sum(usd), 0), count(*) into t.spent, t.payments from gate.spend
+        select coalesce(sum(usd), 0), count(nullif(usd, 0)) into t.spent, t.payments from gate.spend
         where operator_id = operator and testnet = test and at > start
           and gate.in_scope(scope, agent, part, agent_id, payee, connection);
         select coalesce(sum(usd), 0), t.payments + count(*) into t.held, t.payments from gate.hold
@@ -280,6 +278,7 @@ begin
 
     for o in
         select distinct on (t.n, w.operator_id) t.*, w.operator_id, w.agent_id,
+               coalesce(t.at > w.removed_at, false) after_removal,
                exists (select from gate.wallet own where own.agent_id = w.agent_id and own.address = t.payee
                        and (own.removed_at is null or t.at <= own.removed_at)) to_itself
         from unnest(tx_hashes, log_indexes, blocks, times, senders, payees, amounts, nonces)
@@ -287,12 +286,13 @@ begin
         join gate.wallet w on w.address = t.sender and w.operator_id = any(locked)
         left join gate.wallet_start s on s.wallet_id = w.id and s.chain_id = chain
         where coalesce(t.block > s.block, t.at >= date_trunc('second', w.enrolled_at))
-          and (w.removed_at is null or t.at <= w.removed_at)
           and not exists (select from gate.spend
                           where (tx_hash, log_index, chain_id, operator_id) = (t.tx_hash, t.log_index, chain, w.operator_id))
-        order by t.n, w.operator_id, w.id desc
+        order by t.n, w.operator_id, after_removal, w.id desc
     loop
         closed := gate.close_hold(o.agent_id, chain, o.payee, o.usd, o.nonce, o.at);
+        -- A removed wallet's payments are no longer the agent's, but for one that was allowed to it.
+        continue when o.after_removal and closed.id is null;
         insert into gate.spend values (
             chain, o.tx_hash, o.log_index, o.block, o.at, o.operator_id, o.agent_id, test, o.payee,
             coalesce(closed.connection, ''), case when o.to_itself then 0 else o.usd end,
@@ -304,5 +304,5 @@ begin
 end $$;
 
 grant select, insert on gate.policy, gate.clearance to counterfoil_gate;
-grant select, insert, delete on gate.idempotency, gate.hold, gate.spend, gate.gap to counterfoil_gate;
-grant select, insert, update, delete on gate.tally, gate.feed to counterfoil_gate;
+grant select, insert, delete on gate.hold, gate.spend, gate.gap to counterfoil_gate;
+grant select, insert, update, delete on gate.idempotency, gate.tally, gate.feed to counterfoil_gate;

@@ -85,6 +85,15 @@ class BadInputTest extends GateStory {
     }
 
     @Test
+    void aPolicySentWithACheckIsKeptSmallAndShallow() {
+        String check = filled("{WHO, 'amount_usd': 1, 'policy': {'constraints': [{'type': JUNK}]}}");
+        operator.post(CHECK, check.replace("JUNK", "'" + "x".repeat(70_000) + "'"))
+                .refused(400, "at most 65536 bytes");
+        operator.post(CHECK, check.replace("JUNK", "[".repeat(20) + "]".repeat(20)))
+                .refused(400, "nested at most 8");
+    }
+
+    @Test
     void deepNestingIsRefused() {
         operator.post(CHECK, "{'policy': {'constraints': " + "[".repeat(5000)).refused(400, "nested deeper");
     }

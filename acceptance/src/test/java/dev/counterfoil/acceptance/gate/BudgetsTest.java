@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.devnet.Wallet;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -126,6 +127,26 @@ class BudgetsTest extends GateStory {
         buyer.wallet.pays(savings, usd("500"));
         buyer.wallet.pays(seller, usd("1"));
         buyer.comesTo("1.00 spent, 0.00 held");
+
+        store("buyer", "{'type': 'payment.agent_recurrence', 'frequency': 'ON_DEMAND', 'max_occurrences': 2}");
+        assertThat(said(buyer.asks(seller, "1"))).isEqualTo("allow");
+    }
+
+    /** Only one chain can run here, so the other two hand their outflows to Postgres as the Gate would. */
+    @Test
+    void mainnetsAreSummedAndATestNetworkNeverCountsWithThem() {
+        var buyer = new Buyer("buyer", budget("10", ""));
+        buyer.wallet.pays(seller, usd("1"));
+        for (long mainnet : List.of(1L, 8453L)) {
+            world.postgres.sql("""
+                    select gate.settle(?, false, null, null, array[sha256('a')], array[0], array[5::bigint], array[now()],
+                        array[?::bytea], array[?::bytea], array[20000000::bigint], array[null::bytea])""", mainnet, buyer.wallet.address().bytes(), seller.bytes());
+        }
+        buyer.comesTo("1.00 spent, 0.00 held");
+        assertThat(world.postgres.sql(
+                        "select (gate.retally(operator_id, agent_id, 'agent', '', false, 0)).spent from gate.wallet where address = ?",
+                        buyer.wallet.address().bytes()))
+                .containsExactly("40000000");
     }
 
     @Test
@@ -149,12 +170,12 @@ class BudgetsTest extends GateStory {
         world.indexersNode.goDown();
         try {
             buyer.wallet.pays(seller, usd("5"));
-            chain.blocks().mine(2000);
+            chain.blocks().mine(200);
             world.postgres.sql("delete from chain.cursor");
-            world.indexersNode.blocksPerGetLogs(50).requestsPerSecond(10).comeBack();
+            world.indexersNode.latency(Duration.ofSeconds(1)).comeBack();
             eventually(() -> assertThat(buyer.wouldHear(seller, "1")).isEqualTo("block budget_not_measured"));
         } finally {
-            world.indexersNode.unlimited().comeBack();
+            world.indexersNode.latency(Duration.ZERO).comeBack();
         }
         buyer.comesTo("9.00 spent, 0.00 held");
     }

@@ -100,12 +100,13 @@ class HoldsTest extends GateStory {
     @Test
     void aRecheckReplacesItsHoldButAnAgentKeyCannotShrinkOne() {
         var buyer = new Buyer("buyer", budget("10", ""));
-        String first = id(buyer.asks(seller, "8"));
-        JsonNode again = buyer.asks(seller, "9", ", 'hold': '" + first + "'");
+        String nonce = ", 'nonce': '" + FIRST + "'";
+        String first = id(buyer.asks(seller, "8", nonce));
+        JsonNode again = buyer.asks(seller, "9", nonce + ", 'hold': '" + first + "'");
         assertThat(again.at("/hold/replaces").asText()).isEqualTo(first);
         assertThat(buyer.standing()).isEqualTo("0.00 spent, 9.00 held");
 
-        String named = ", 'hold': '" + id(again) + "'";
+        String named = nonce + ", 'hold': '" + id(again) + "'";
         assertThat(said(buyer.asks(seller, "11", named))).isEqualTo("block budget_exceeded");
         assertThat(said(buyer.asks(chain.wallet().address(), "9", named))).isEqualTo("block budget_exceeded");
         buyer.asks(seller, "0.50", named);
@@ -113,6 +114,57 @@ class HoldsTest extends GateStory {
 
         operator.post("/api/gate/check", buyer.body(seller, "1", named)).ok();
         assertThat(buyer.standing()).isEqualTo("0.00 spent, 1.50 held");
+    }
+
+    @Test
+    void anAgentKeyCannotPassOffANewPaymentAsARecheck() {
+        var buyer = new Buyer("buyer", budget("10", ""));
+        String named = ", 'hold': '" + id(buyer.asks(seller, "10")) + "'";
+        assertThat(said(buyer.asks(seller, "10", named))).isEqualTo("block budget_exceeded");
+        assertThat(said(buyer.asks(seller, "10", named + ", 'nonce': '" + FIRST + "'")))
+                .isEqualTo("block budget_exceeded");
+    }
+
+    @Test
+    void anAllowedPaymentStillCountsIfItsWalletIsRemovedBeforeItLands() {
+        var buyer = new Buyer("buyer", budget("10", ""));
+        buyer.asks(seller, "4");
+        operator.send("PATCH", "/api/agents/buyer", "{'wallets': []}").ok();
+        Instant removed = Instant.now();
+        eventually(() -> assertThat(chain.blocks().now()).isAfter(removed.plusSeconds(1)));
+        buyer.wallet.pays(seller, usd("100"));
+        buyer.wallet.pays(seller, usd("4"));
+        buyer.comesTo("4.00 spent, 0.00 held");
+    }
+
+    @Test
+    void aCheckUnderAPolicyWithNoBudgetIsHeldForThoseThatCountItsSpend() {
+        var capped = new Buyer("capped", budget("10", ""));
+        operator.post("/api/gate/check", capped.body(seller, "3", ", 'policy_name': 'log-only'"))
+                .ok();
+        assertThat(capped.standing()).isEqualTo("0.00 spent, 3.00 held");
+
+        var free = new Buyer("free", "");
+        assertThat(free.asks(seller, "0.25").hasNonNull("hold")).isFalse();
+        store("capped", budget("10", ", 'per': 'operator'"));
+        free.asks(seller, "0.50");
+        assertThat(capped.standing()).isEqualTo("0.00 spent, 3.50 held");
+    }
+
+    @Test
+    void aRepeatThatComesAfterAHoldsLifeIsJudgedAfresh() {
+        var buyer = new Buyer("buyer", budget("10", ""));
+        String body = buyer.body(seller, "6", "");
+        String first = id(buyer.key
+                .post("/api/gate/check", body, "Idempotency-Key", "order-1")
+                .ok());
+        world.postgres.sql(
+                "update gate.idempotency set answer = ledger.first_id(now() - interval '11 minutes')::text::bytea where answer = ?::text::bytea",
+                first);
+        assertThat(said(buyer.key
+                        .post("/api/gate/check", body, "Idempotency-Key", "order-1")
+                        .ok()))
+                .isEqualTo("block budget_exceeded");
     }
 
     @Test

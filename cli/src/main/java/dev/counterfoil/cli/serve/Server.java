@@ -39,8 +39,8 @@ public final class Server implements AutoCloseable {
         var builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:+ExitOnOutOfMemoryError",
- "-XX:+IgnoreUnrecognizedVMOptions", // The next is known only on Linux.
- "-XX:+UseTransparentHugePages",
+                        "-XX:+IgnoreUnrecognizedVMOptions", // The next is known only on Linux.
+                        "-XX:+UseTransparentHugePages",
                         "-jar",
                         jar.toString())
                 .directory(folder.toFile())

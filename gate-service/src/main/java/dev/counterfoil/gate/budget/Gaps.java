@@ -61,7 +61,7 @@ record Gaps(List<Gap> gaps, boolean allCovered) {
                         select w.*, s.block, greatest(w.enrolled_at, f.intact_until) needed_since from gate.wallet w
                         left join gate.wallet_start s on s.wallet_id = w.id and s.chain_id = $1
                         left join gate.feed f on f.chain_id = $1
-                        where w.removed_at is null""").with(chainId).list(client, Wallet::of).chain(wallets -> coverages
+                        where w.removed_at is null or w.removed_at > greatest(f.intact_until, now() - interval '31 days')""").with(chainId).list(client, Wallet::of).chain(wallets -> coverages
                 .ofEnrolled(chainId, wallets.stream().map(Wallet::address).toList())
                 .map(covered -> among(wallets, covered, Instant.now())));
     }

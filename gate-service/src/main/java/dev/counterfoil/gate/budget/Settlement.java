@@ -48,12 +48,15 @@ final class Settlement {
 
     /** The head and the coverage are read first, so what is copied after them bears out all that they claim. */
     Uni<?> catchUp() {
-        return heads.of(chain.id()).chain(head -> gapsIfDue().chain(gaps -> Uni.createFrom()
-                .deferred(() -> Sql.transaction(pool, transaction -> settlePage(transaction, head, gaps)))
-                .repeat()
-                .whilst(more -> more)
-                .collect()
-                .last()));
+        return heads.of(chain.id())
+                .chain(head -> gapsIfDue().chain(gaps -> Uni.createFrom()
+                        .deferred(() -> Sql.transaction(pool, transaction -> settlePage(transaction, head, gaps)))
+                        .repeat()
+                        .whilst(more -> more)
+                        .collect()
+                        .last()))
+                .onFailure()
+                .invoke(this::doubtCoverage);
     }
 
     private Uni<Optional<Gaps>> gapsIfDue() {

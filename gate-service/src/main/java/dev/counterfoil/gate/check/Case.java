@@ -41,11 +41,10 @@ record Case(Ask ask, Agent agent, Compiled policy, Evidence evidence) {
             Instant expiry,
             @Nullable RepeatKey repeatKey) {}
 
-    /** Null unless the policy limits what an enrolled agent spends. */
+    /** Null unless some budget or recurrence counts what this enrolled agent spends. */
     @Nullable
     Spender spender() {
-        return agent instanceof Agent.Enrolled enrolled
-                        && !policy.policy().windows().isEmpty()
+        return agent instanceof Agent.Enrolled enrolled && policy.holds()
                 ? new Spender(
                         enrolled.operatorId(),
                         enrolled.id(),
@@ -62,13 +61,13 @@ record Case(Ask ask, Agent agent, Compiled policy, Evidence evidence) {
 
     /**
      * Whether this check may take the place of that hold. An agent key cannot free budget this way: the earlier payment
-     * may already be signed, so the new hold must be for it and no smaller or shorter.
+     * may already be signed, so the new hold must be for the same authorization, and no smaller or shorter.
      */
     boolean mayReplace(Hold earlier) {
         boolean covers = !earlier.amount().exceeds(ask.amount())
                 && !earlier.expiresAt().isAfter(ask.expiry())
-                && (earlier.nonce() == null
-                        || earlier.nonce().equals(ask.request().nonce()));
+                && earlier.nonce() != null
+                && earlier.nonce().equals(ask.request().nonce());
         return earlier.spender().equals(spender()) && (covers || !ask.caller().is(Role.AGENT));
     }
 

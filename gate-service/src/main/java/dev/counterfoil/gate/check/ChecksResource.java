@@ -79,7 +79,7 @@ public class ChecksResource {
             summary = "Can this agent pay this address, now, this much?",
             description =
                     "The answer is recorded before it is given. Unless it blocks or is a dry run, it holds the amount"
-                            + " against the policy's budgets. An Idempotency-Key header makes the request safe to repeat for a day.")
+                            + " against the policy's budgets. An Idempotency-Key header makes the request safe to repeat for 10 minutes.")
     @APIResponseSchema(Answer.class)
     public Uni<byte[]> check(RoutingContext http, CheckRequest request) {
         // As bytes, the answer leaves in one write and skips the stream that Quarkus would serialise it through.

@@ -71,9 +71,11 @@ class Gate {
             refuseIf(request.dryRun(), "dry_run");
             refuseIf(request.connection() != null, "connection");
         }
-        return inline == null
-                ? policies.named(caller.operatorId(), name)
-                : policies.inline(caller.operatorId(), inline);
+        Long operator = caller.operatorId();
+        Uni<Compiled> chosen = inline == null ? policies.named(operator, name) : policies.inline(operator, inline);
+        return inline == null && name.equals(own)
+                ? chosen
+                : chosen.chain(other -> policies.named(operator, own).map(other::inPlaceOf));
     }
 
     private static void refuseIf(boolean chosen, String field) {

@@ -14,6 +14,7 @@ import dev.counterfoil.gate.records.RepeatKey;
 import dev.counterfoil.gate.records.Repeats;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.recorder.Outcome;
+import dev.counterfoil.recorder.RecordIds;
 import dev.counterfoil.recorder.Step;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.SqlClient;
@@ -74,9 +75,10 @@ class HoldStep implements Step<Case, HoldStep.Decided> {
         for (Case each : cases) {
             // A pause blocks even a repeat, and is not what the repeat should hear once it is lifted.
             RepeatKey key = each.paused() ? null : each.ask().repeatKey();
-            byte[] earlier = key == null ? null : answered.getOrDefault(key.id(), fresh.get(key.id()));
+            UUID earlier =
+                    key == null ? null : stillStanding(fresh.getOrDefault(key.id(), answered.get(key.id())), each);
             if (earlier != null) {
-                outcomes.add(Outcome.unrecorded(new Decided(UUID.fromString(new String(earlier, UTF_8)), null)));
+                outcomes.add(Outcome.unrecorded(new Decided(earlier, null)));
                 continue;
             }
             if (key != null) {
@@ -90,6 +92,17 @@ class HoldStep implements Step<Case, HoldStep.Decided> {
             writes.add(Repeats.keeping(fresh));
         }
         return new Result<>(outcomes, writes);
+    }
+
+    /** An answer is repeated only for as long as a hold lasts. After that its money may be gone, or its payee frozen. */
+    private static @Nullable UUID stillStanding(byte @Nullable [] stored, Case repeat) {
+        UUID id = stored == null ? null : UUID.fromString(new String(stored, UTF_8));
+        return id != null
+                        && RecordIds.time(id)
+                                .plus(Budgets.HOLD_LIFE)
+                                .isAfter(repeat.ask().now())
+                ? id
+                : null;
     }
 
     private static Outcome<Answer> decide(Case asked, Books books) {

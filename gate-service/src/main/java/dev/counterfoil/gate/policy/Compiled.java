@@ -11,6 +11,7 @@ import java.util.List;
  * A policy ready to judge.
  *
  * @param part its whole lineage, which the record of each check cites
+ * @param holds whether a payment that it allows is held: for its own limits, or for others that count the same spend
  */
 @RegisterForReflection(
         classNames = {
@@ -31,7 +32,7 @@ import java.util.List;
             "dev.counterfoil.core.policy.Rules",
             "dev.counterfoil.core.policy.Window"
         })
-public record Compiled(Policy policy, Part part, Applied applied) {
+public record Compiled(Policy policy, Part part, Applied applied, boolean holds) {
     /** Which policy an answer was given under. One sent with the check is named {@code inline}, at version 0. */
     public record Applied(String name, int version, boolean shadow) {
         /** From the part that a stored check cites. */
@@ -45,7 +46,17 @@ public record Compiled(Policy policy, Part part, Applied applied) {
         }
     }
 
-    static Compiled of(List<PolicyVersion> lineage) {
-        return new Compiled(new Policy(lineage), new Part(Json.write(lineage)), Applied.of(lineage.get(0)));
+    /** For a check under this policy, of an agent whose own policy is another. */
+    public Compiled inPlaceOf(Compiled own) {
+        return new Compiled(policy, part, applied, holds || own.holds());
+    }
+
+    static Compiled of(List<PolicyVersion> lineage, boolean sharedCap) {
+        var policy = new Policy(lineage);
+        return new Compiled(
+                policy,
+                new Part(Json.write(lineage)),
+                Applied.of(lineage.get(0)),
+                sharedCap || !policy.windows().isEmpty());
     }
 }

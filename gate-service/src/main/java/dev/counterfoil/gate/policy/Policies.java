@@ -3,6 +3,8 @@ package dev.counterfoil.gate.policy;
 import dev.counterfoil.core.policy.BuiltInPolicies;
 import dev.counterfoil.core.policy.PolicyDocument;
 import dev.counterfoil.core.policy.PolicyVersion;
+import dev.counterfoil.core.value.InvalidInput;
+import dev.counterfoil.core.value.Json;
 import dev.counterfoil.index.Agent;
 import dev.counterfoil.platform.database.LiveCache;
 import dev.counterfoil.platform.database.Notifications;
@@ -20,6 +22,9 @@ public class Policies {
     static final String CHANGED = "policy";
 
     static final String INLINE = "inline";
+
+    private static final int LARGEST_INLINE = 65_536;
+    private static final int LARGEST_ANONYMOUS = 4096;
 
     private final Pool pool;
     private final LiveCache<Key, Compiled> compiled;
@@ -44,16 +49,24 @@ public class Policies {
         return compiled.get(new Key(operator, name));
     }
 
+    /** Each is stored for good with its check's record, so it has to be small. */
     public Uni<Compiled> inline(@Nullable Long operator, PolicyDocument document) {
+        int largest = operator == null ? LARGEST_ANONYMOUS : LARGEST_INLINE;
+        if (Json.write(document).length > largest) {
+            throw new InvalidInput(
+                            "one sent with a check is at most " + largest + " bytes; store it and use policy_name")
+                    .in("policy");
+        }
         return PolicyStore.lineage(pool, operator, new PolicyVersion(INLINE, 0, document))
-                .map(Compiled::of);
+                .map(lineage -> Compiled.of(lineage, false));
     }
 
     private Uni<Compiled> load(Key key) {
         return PolicyStore.find(pool, key.operator(), key.name(), null)
                 .map(found -> found.orElseThrow(() -> unknown(key.name())))
                 .chain(policy -> PolicyStore.lineage(pool, key.operator(), policy))
-                .map(Compiled::of);
+                .chain(lineage ->
+                        PolicyStore.hasSharedCap(pool, key.operator()).map(shared -> Compiled.of(lineage, shared)));
     }
 
     static Problem unknown(String name) {

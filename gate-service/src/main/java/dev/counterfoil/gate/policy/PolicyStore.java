@@ -1,8 +1,10 @@
 package dev.counterfoil.gate.policy;
 
 import dev.counterfoil.core.policy.BuiltInPolicies;
+import dev.counterfoil.core.policy.Policy;
 import dev.counterfoil.core.policy.PolicyDocument;
 import dev.counterfoil.core.policy.PolicyVersion;
+import dev.counterfoil.core.policy.Window;
 import dev.counterfoil.core.value.Json;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.platform.problem.Problem.Code;
@@ -77,14 +79,24 @@ public final class PolicyStore {
                         .toList());
     }
 
+    /** Whether any of the operator's policies has a budget over all its agents. */
+    static Uni<Boolean> hasSharedCap(SqlClient client, @Nullable Long operator) {
+        return Sql.of("""
+                        select coalesce(bool_or(shared_cap), false) from (
+                            select distinct on (name) shared_cap from gate.policy
+                            where operator_id = $1 order by name, version desc) newest""").with(operator).one(client, row -> row.getBoolean(0));
+    }
+
     static Uni<?> append(SqlClient transaction, long operator, PolicyVersion policy) {
-        return Sql.of("insert into gate.policy values ($1, $2, $3, $4, $5, $6)")
+        boolean sharedCap =
+                new Policy(List.of(policy)).windows().stream().anyMatch(window -> window.per() == Window.Per.OPERATOR);
+        return Sql.of("insert into gate.policy values ($1, $2, $3, $4, $5, $6, $7)")
                 .with(
                         operator,
                         policy.name(),
                         policy.version(),
                         policy.document().shadow())
-                .with(Json.write(policy.document()), Instant.now())
+                .with(Json.write(policy.document()), Instant.now(), sharedCap)
                 .run(transaction);
     }
 

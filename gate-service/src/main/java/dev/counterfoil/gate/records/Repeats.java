@@ -42,7 +42,9 @@ public class Repeats {
     }
 
     public static Sql keeping(Map<Bytes32, byte[]> answers) {
-        return Sql.of("insert into gate.idempotency (key, answer) select * from unnest($1::bytea[], $2::bytea[])")
+        return Sql.of("""
+                        insert into gate.idempotency (key, answer) select * from unnest($1::bytea[], $2::bytea[])
+                        on conflict (key) do update set answer = excluded.answer, created_at = now()""")
                 .column(answers.entrySet(), Map.Entry::getKey)
                 .column(answers.entrySet(), Map.Entry::getValue);
     }

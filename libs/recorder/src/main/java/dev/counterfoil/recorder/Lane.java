@@ -54,7 +54,8 @@ public final class Lane<I, R> {
     /** Whether the lane was idle, so that nothing else will start a commit for this waiter. */
     private synchronized boolean enqueue(Waiter<I, R> waiter) {
         if (queue.size() >= LONGEST_QUEUE) {
-            throw Problem.Code.OVERLOADED.because("more answers are waiting to be recorded than the queue holds; try again");
+            throw Problem.Code.OVERLOADED.because(
+                    "more answers are waiting to be recorded than the queue holds; try again");
         }
         queue.add(waiter);
         return inFlight == 0 && queue.size() == 1;

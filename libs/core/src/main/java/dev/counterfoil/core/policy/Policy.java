@@ -12,13 +12,13 @@ public final class Policy {
     private static final Verdict ALLOWED = new Verdict(Level.ALLOW, Level.ALLOW, List.of());
     private static final Reason PAUSED = new Reason("paused", Level.BLOCK, "the operator has paused this agent");
 
-    private final List<PolicyVersion> lineage;
+    private final boolean shadow;
     private final List<Rule> rules;
     private final List<Window> windows;
 
     /** From the policy itself, then its parent, and so on. Only the first one's shadow flag counts. */
     public Policy(List<PolicyVersion> lineage) {
-        this.lineage = List.copyOf(lineage);
+        this.shadow = lineage.get(0).document().shadow();
         this.rules = lineage.stream()
                 .flatMap(version -> version.document().constraints().stream())
                 .map(Rules::parseOrBlock)
@@ -27,14 +27,6 @@ public final class Policy {
                 .flatMap(rule -> rule.constraint().windows().stream())
                 .distinct()
                 .toList();
-    }
-
-    public List<PolicyVersion> lineage() {
-        return lineage;
-    }
-
-    public boolean shadow() {
-        return lineage.get(0).document().shadow();
     }
 
     /** The windows that {@link #judge} needs the usage of. */
@@ -66,6 +58,6 @@ public final class Policy {
         Set<String> said = new HashSet<>();
         reasons.removeIf(reason -> !said.add(reason.detail()));
         Level worst = reasons.get(0).level();
-        return new Verdict(shadow() && !situation.paused() ? Level.LOG : worst, worst, reasons);
+        return new Verdict(shadow && !situation.paused() ? Level.LOG : worst, worst, reasons);
     }
 }

@@ -19,6 +19,8 @@ public record PolicyDocument(
     public static final String NO_PARENT = "none";
     public static final int MOST_CONSTRAINTS = 100;
 
+    private static final int DEEPEST = 8;
+
     public PolicyDocument(
             @Nullable List<JsonNode> constraints, @JsonProperty("extends") @Nullable String parent, boolean shadow) {
         this.constraints = Json.required(constraints, "constraints");
@@ -26,7 +28,13 @@ public record PolicyDocument(
         this.shadow = shadow;
         if (this.constraints.size() > MOST_CONSTRAINTS) {
             throw new InvalidInput("a policy has at most " + MOST_CONSTRAINTS).in("constraints");
+        } else if (this.constraints.stream().anyMatch(constraint -> depth(constraint) > DEEPEST)) {
+            throw new InvalidInput("a constraint is nested at most " + DEEPEST + " deep").in("constraints");
         }
+    }
+
+    private static int depth(JsonNode json) {
+        return 1 + json.valueStream().mapToInt(PolicyDocument::depth).max().orElse(0);
     }
 
     /** Throws {@link InvalidInput}, naming the place, unless every constraint is understood in full. */

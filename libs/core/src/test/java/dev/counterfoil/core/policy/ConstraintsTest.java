@@ -62,6 +62,7 @@ class ConstraintsTest {
                     'payment.amount_range', 'min_usd': 2, 'max_usd': 1        | the minimum is above the maximum
                     'payment.allowed_payees', 'allowed': [{'name': 'shop'}]   | allowed[0]: id: this field is required
                     'payment.agent_recurrence', 'frequency': 'HOURLY'         | frequency: expected one of
+                    'payment.agent_recurrence', 'frequency': 'DAILY', 'max_occurrences': '' | max_occurrences: expected a whole number
                     'payment.execution_date'                                  | give not_before, not_after or both
                     'counterfoil.payee_facts', 'refuse': ['rude']             | refuse[0]: expected one of
                     'counterfoil.index_age', 'max_seconds': 1.5               | max_seconds: expected a whole number
