@@ -8,6 +8,7 @@ import dev.counterfoil.core.value.Address;
 import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.devnet.Wallet;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -169,7 +170,9 @@ class BudgetsTest extends GateStory {
         buyer.comesTo("4.00 spent, 0.00 held");
         world.indexersNode.goDown();
         try {
+            Instant outage = Instant.now();
             buyer.wallet.pays(seller, usd("5"));
+            eventually(() -> assertThat(chain.blocks().now()).isAfter(outage.plusSeconds(2)));
             chain.blocks().mine(200);
             world.postgres.sql("delete from chain.cursor");
             world.indexersNode.latency(Duration.ofSeconds(1)).comeBack();

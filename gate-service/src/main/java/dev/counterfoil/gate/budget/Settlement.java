@@ -24,7 +24,7 @@ import java.util.Optional;
 final class Settlement {
     private static final int PAGE = 500;
 
-    /** Gaps only open when the index begins again, so unless there is one, looking at every wallet can be rare. */
+    /** Gaps only open when the index begins again, so while every wallet is covered, looking at every wallet can be rare. */
     private static final Duration GAP_CHECKS = Duration.ofSeconds(20);
 
     private final Pool pool;
@@ -67,7 +67,7 @@ final class Settlement {
         gapsDue = now.plus(GAP_CHECKS);
         return Gaps.find(pool, coverages, chain.id())
                 .invoke(found -> {
-                    if (!found.gaps().isEmpty()) {
+                    if (!found.allCovered()) {
                         doubtCoverage();
                     }
                 })
