@@ -12,7 +12,7 @@ public final class Bench {
             case "gate" ->
                 System.out.println(GateBench.run(
                         new Market.Size(1000, 10_000, 100_000),
-                        Duration.ofSeconds(arguments.length > 1 ? Long.parseLong(arguments[1]) : 20),
+                        Duration.ofSeconds(arguments.length > 1 ? Long.parseLong(arguments[1]) : 10),
                         arguments.length > 2 ? Integer.parseInt(arguments[2]) : 5));
             case "freshness" -> System.out.println(FreshnessBench.run(30));
             default -> {

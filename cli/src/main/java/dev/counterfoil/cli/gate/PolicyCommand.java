@@ -1,6 +1,7 @@
 package dev.counterfoil.cli.gate;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.counterfoil.cli.client.Api;
 import dev.counterfoil.cli.client.ClientOptions;
 import dev.counterfoil.cli.terminal.Terminal;
@@ -40,6 +41,9 @@ public final class PolicyCommand {
         client.print(client.operator().post(path(name) + "/backtest", request), report -> {
             Terminal.say(report.path("payments").asText() + " payments: " + Terminal.text(report.path("decisions")));
             Terminal.say("reasons: " + Terminal.text(report.path("reasons")));
+            for (JsonNode payment : report.path("flagged")) {
+                ((ObjectNode) payment).put("reasons", String.join(", ", payment.findValuesAsText("code")));
+            }
             if (!report.path("flagged").isEmpty()) {
                 Terminal.table(report.path("flagged"), "time", "decision", "amount_usd", "payee", "tx_hash", "reasons");
             }

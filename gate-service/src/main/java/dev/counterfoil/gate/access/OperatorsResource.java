@@ -14,6 +14,7 @@ import io.vertx.mutiny.sqlclient.SqlClient;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.Map;
 import java.util.UUID;
@@ -45,7 +46,7 @@ public class OperatorsResource {
     @POST
     @ResponseStatus(201)
     @Operation(summary = "Create an operator and its first token (admin)")
-    public Uni<CreatedOperator> create(RoutingContext http, NewOperator request) {
+    public Uni<CreatedOperator> create(@Context RoutingContext http, NewOperator request) {
         Caller.of(http).require(Role.ADMIN);
         return edits.apply(http, request, CreatedOperator.class, transaction -> insert(transaction, request.name())
                 .chain(id -> tokens.issue(transaction, new Tokens.Grant(Role.OPERATOR, id, null, null))

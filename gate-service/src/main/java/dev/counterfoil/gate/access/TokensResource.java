@@ -22,6 +22,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Instant;
 import java.util.Locale;
@@ -88,7 +89,7 @@ public class TokensResource {
     @POST
     @ResponseStatus(201)
     @Operation(summary = "Create a token or an agent key; it is shown only in this answer (admin, operator)")
-    public Uni<Tokens.Issued> create(RoutingContext http, NewToken request) {
+    public Uni<Tokens.Issued> create(@Context RoutingContext http, NewToken request) {
         Caller caller = Caller.of(http).require(Role.ADMIN, Role.OPERATOR);
         return edits.apply(http, request, Tokens.Issued.class, transaction -> grant(transaction, caller, request)
                 .chain(grant -> tokens.issue(transaction, grant)
@@ -99,7 +100,7 @@ public class TokensResource {
     @GET
     @Operation(summary = "List tokens, without their secrets (admin, operator)")
     public Uni<Page<TokenView>> list(
-            RoutingContext http, @RestQuery @Nullable String cursor, @RestQuery @Nullable String limit) {
+            @Context RoutingContext http, @RestQuery @Nullable String cursor, @RestQuery @Nullable String limit) {
         Caller caller = Caller.of(http).require(Role.ADMIN, Role.OPERATOR);
         int size = Page.limit(limit);
         return Sql.of("""
@@ -115,7 +116,7 @@ public class TokensResource {
     @DELETE
     @Path("/{id}")
     @Operation(summary = "Revoke a token or an agent key, on every replica at once (admin, operator)")
-    public Uni<Void> revoke(RoutingContext http, @RestPath String id) {
+    public Uni<Void> revoke(@Context RoutingContext http, @RestPath String id) {
         Caller caller = Caller.of(http).require(Role.ADMIN, Role.OPERATOR);
         UUID token = Params.required("id", id, UUID::fromString);
         return edits.apply(http, token, UUID.class, transaction -> Sql.of("""

@@ -26,6 +26,7 @@ import jakarta.ws.rs.PATCH;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 import java.util.Map;
@@ -65,7 +66,7 @@ public class AgentsResource {
     @POST
     @ResponseStatus(201)
     @Operation(summary = "Enrol an agent with any wallets, registered or not; its key is shown only here (operator)")
-    public Uni<AgentView> enrol(RoutingContext http, NewAgent request) {
+    public Uni<AgentView> enrol(@Context RoutingContext http, NewAgent request) {
         long operator = Caller.of(http).operatorAs(Role.OPERATOR);
         List<Address> wallets = AgentRequests.addresses(request.wallets());
         return enrolments
@@ -90,7 +91,7 @@ public class AgentsResource {
     @GET
     @Operation(summary = "List your agents by name (operator, auditor)")
     public Uni<Page<AgentView>> list(
-            RoutingContext http, @RestQuery @Nullable String cursor, @RestQuery @Nullable String limit) {
+            @Context RoutingContext http, @RestQuery @Nullable String cursor, @RestQuery @Nullable String limit) {
         long operator = Caller.of(http).operatorAs(Role.OPERATOR, Role.AUDITOR);
         int size = Page.limit(limit);
         String after = Params.optional("cursor", cursor, text -> Names.parse("name", text));
@@ -109,14 +110,14 @@ public class AgentsResource {
     @GET
     @Path("/{name}")
     @Operation(summary = "Show an agent (operator, auditor, or its own key)")
-    public Uni<AgentView> show(RoutingContext http, @RestPath String name) {
+    public Uni<AgentView> show(@Context RoutingContext http, @RestPath String name) {
         return own.named(Caller.of(http), name).chain(agent -> views.of(agent.id(), null));
     }
 
     @PATCH
     @Path("/{name}")
     @Operation(summary = "Change an agent's wallets or policy; its spend stays with it (operator)")
-    public Uni<AgentView> change(RoutingContext http, @RestPath String name, AgentChange request) {
+    public Uni<AgentView> change(@Context RoutingContext http, @RestPath String name, AgentChange request) {
         long operator = Caller.of(http).operatorAs(Role.OPERATOR);
         List<Address> wallets = AgentRequests.addresses(request.wallets());
         return enrolments
@@ -135,14 +136,14 @@ public class AgentsResource {
     @POST
     @Path("/{name}/pause")
     @Operation(summary = "Block every check of this agent until it is resumed (operator)")
-    public Uni<AgentView> pause(RoutingContext http, @RestPath String name) {
+    public Uni<AgentView> pause(@Context RoutingContext http, @RestPath String name) {
         return setPaused(http, name, true);
     }
 
     @POST
     @Path("/{name}/resume")
     @Operation(summary = "End a pause (operator)")
-    public Uni<AgentView> resume(RoutingContext http, @RestPath String name) {
+    public Uni<AgentView> resume(@Context RoutingContext http, @RestPath String name) {
         return setPaused(http, name, false);
     }
 

@@ -13,6 +13,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Instant;
 import java.util.Objects;
@@ -53,7 +54,7 @@ public class BacktestResource {
     @POST
     @Operation(
             summary = "What the policy would have said of an agent's past payments; holds nothing (operator, auditor)")
-    public Uni<Report> run(RoutingContext http, @RestPath String name, BacktestRequest request) {
+    public Uni<Report> run(@Context RoutingContext http, @RestPath String name, BacktestRequest request) {
         Caller caller = Caller.of(http);
         long operator = caller.operatorAs(Role.OPERATOR, Role.AUDITOR);
         Chain chain = chains.of(request.chain(), null);

@@ -24,6 +24,7 @@ import io.vertx.mutiny.sqlclient.Pool;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -99,7 +100,7 @@ public class BudgetResource {
             summary =
                     "Spent, held and left under each budget; one per payee needs `payee` (operator, auditor, or its own key)")
     public Uni<Standing> show(
-            RoutingContext http,
+            @Context RoutingContext http,
             @RestPath String name,
             @RestQuery @Nullable String chain,
             @RestQuery @Nullable String payee,

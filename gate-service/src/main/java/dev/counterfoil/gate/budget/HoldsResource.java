@@ -20,6 +20,7 @@ import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Instant;
 import java.util.List;
@@ -71,7 +72,7 @@ public class HoldsResource {
     @GET
     @Operation(summary = "List open holds, newest first; `agent` is an enrolled name (operator, auditor)")
     public Uni<Page<OpenHold>> list(
-            RoutingContext http,
+            @Context RoutingContext http,
             @RestQuery @Nullable String agent,
             @RestQuery @Nullable String cursor,
             @RestQuery @Nullable String limit) {
@@ -90,7 +91,7 @@ public class HoldsResource {
     @DELETE
     @Path("/{id}")
     @Operation(summary = "Release a hold; if its payment is made after all, it still counts as spent (operator)")
-    public Uni<Void> release(RoutingContext http, @RestPath String id) {
+    public Uni<Void> release(@Context RoutingContext http, @RestPath String id) {
         long operator = Caller.of(http).operatorAs(Role.OPERATOR);
         UUID hold = Params.required("id", id, UUID::fromString);
         return edits.apply(http, hold, UUID.class, transaction -> budgets.open(

@@ -20,6 +20,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Instant;
 import java.util.Objects;
@@ -81,7 +82,7 @@ public class ChecksResource {
                     "The answer is recorded before it is given. Unless it blocks or is a dry run, it holds the amount"
                             + " against the policy's budgets. An Idempotency-Key header makes the request safe to repeat for 10 minutes.")
     @APIResponseSchema(Answer.class)
-    public Uni<byte[]> check(RoutingContext http, CheckRequest request) {
+    public Uni<byte[]> check(@Context RoutingContext http, CheckRequest request) {
         // As bytes, the answer leaves in one write and skips the stream that Quarkus would serialise it through.
         return gate.check(Caller.of(http), request, RepeatKey.of(http, request)).map(Json::write);
     }
@@ -91,7 +92,7 @@ public class ChecksResource {
     @Operation(
             summary =
                     "List recorded answers, newest first; `tx_hash` finds those whose holds it settled (operator, auditor, agent key)")
-    public Uni<Page<Answer>> list(RoutingContext http, @BeanParam Search search) {
+    public Uni<Page<Answer>> list(@Context RoutingContext http, @BeanParam Search search) {
         Caller caller = Caller.of(http);
         long operator = caller.operatorAs(Role.OPERATOR, Role.AUDITOR, Role.AGENT);
         int size = Page.limit(search.limit());
@@ -109,7 +110,7 @@ public class ChecksResource {
     @GET
     @Path("/checks/{id}")
     @Operation(summary = "A recorded answer, exactly as it was given")
-    public Uni<Answer> show(RoutingContext http, @RestPath String id) {
+    public Uni<Answer> show(@Context RoutingContext http, @RestPath String id) {
         return store.find(Caller.of(http), Params.required("id", id, UUID::fromString));
     }
 }

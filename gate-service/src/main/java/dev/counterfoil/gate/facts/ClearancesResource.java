@@ -19,6 +19,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Instant;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -58,7 +59,7 @@ public class ClearancesResource {
     @POST
     @ResponseStatus(201)
     @Operation(summary = "Say that a look-alike payee is genuine, or take that back (operator)")
-    public Uni<Clearance> append(RoutingContext http, NewClearance request) {
+    public Uni<Clearance> append(@Context RoutingContext http, NewClearance request) {
         long operator = Caller.of(http).operatorAs(Role.OPERATOR);
         return edits.apply(http, request, Clearance.class, transaction -> Sql.of(
                         "insert into gate.clearance (operator_id, payee, cleared, note) values ($1, $2, $3, $4) returning *")
@@ -71,7 +72,7 @@ public class ClearancesResource {
     @GET
     @Operation(summary = "List your notes on look-alikes, newest first (operator, auditor)")
     public Uni<Page<Clearance>> list(
-            RoutingContext http, @RestQuery @Nullable String cursor, @RestQuery @Nullable String limit) {
+            @Context RoutingContext http, @RestQuery @Nullable String cursor, @RestQuery @Nullable String limit) {
         long operator = Caller.of(http).operatorAs(Role.OPERATOR, Role.AUDITOR);
         int size = Page.limit(limit);
         return Sql.of(

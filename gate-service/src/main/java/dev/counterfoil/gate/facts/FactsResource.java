@@ -12,6 +12,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Instant;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -43,7 +44,7 @@ public class FactsResource {
             summary =
                     "The seven facts about a payee; familiarity needs an agent, and its new_size an amount in dollars")
     public Uni<FactsAnswer> facts(
-            RoutingContext http,
+            @Context RoutingContext http,
             @RestQuery String payee,
             @RestQuery @Nullable String agent,
             @RestQuery @Nullable String amount,

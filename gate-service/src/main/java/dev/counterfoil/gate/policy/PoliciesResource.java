@@ -24,6 +24,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PUT;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 import java.util.Objects;
@@ -84,7 +85,7 @@ public class PoliciesResource {
     @GET
     @Operation(summary = "List the built-in policies and your own")
     public Uni<Page<PolicyView>> list(
-            RoutingContext http, @RestQuery @Nullable String cursor, @RestQuery @Nullable String limit) {
+            @Context RoutingContext http, @RestQuery @Nullable String cursor, @RestQuery @Nullable String limit) {
         int size = Page.limit(limit);
         String after = Params.optional("cursor", cursor, text -> Names.parse("name", text));
         return PolicyStore.list(pool, readableBy(http), Objects.requireNonNullElse(after, ""), size + 1)
@@ -95,7 +96,8 @@ public class PoliciesResource {
     @GET
     @Path("/{name}")
     @Operation(summary = "Show a policy's newest version, or an earlier one")
-    public Uni<PolicyView> show(RoutingContext http, @RestPath String name, @RestQuery @Nullable String version) {
+    public Uni<PolicyView> show(
+            @Context RoutingContext http, @RestPath String name, @RestQuery @Nullable String version) {
         String known = Names.parse("name", name);
         return PolicyStore.find(pool, readableBy(http), known, Params.optional("version", version, Integer::valueOf))
                 .map(found -> PolicyView.of(found.orElseThrow(() -> Policies.unknown(known)), null));
@@ -104,7 +106,7 @@ public class PoliciesResource {
     @GET
     @Path("/{name}/shadow")
     @Operation(summary = "What the policy would have stopped in its latest time in shadow (operator, auditor)")
-    public Uni<ShadowReport> shadow(RoutingContext http, @RestPath String name) {
+    public Uni<ShadowReport> shadow(@Context RoutingContext http, @RestPath String name) {
         return ShadowReport.of(pool, Caller.of(http).operatorAs(Role.OPERATOR, Role.AUDITOR), Names.parse("name", name))
                 .map(report -> report.orElseThrow(
                         () -> Code.NOT_FOUND.because("name: no policy of yours by this name has been in shadow")));
@@ -119,7 +121,7 @@ public class PoliciesResource {
                     @Content(
                             mediaType = MediaType.APPLICATION_JSON,
                             schema = @Schema(implementation = PolicyDocument.class)))
-    public Uni<PolicyView> put(RoutingContext http, @RestPath String name, byte[] body) {
+    public Uni<PolicyView> put(@Context RoutingContext http, @RestPath String name, byte[] body) {
         long operator = Caller.of(http).operatorAs(Role.OPERATOR);
         String known = ownName(name);
         PolicyDocument document = understood(Json.read(body, JsonNode.class));

@@ -15,6 +15,7 @@ import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
@@ -79,7 +80,7 @@ public class ActivityResource {
     @Operation(summary = "An agent's transfers out and in, oldest first; each one out is counted or has an exclusion")
     @APIResponse(responseCode = "200", description = "A page of transfers")
     @APIResponse(responseCode = "202", description = BACKFILLING)
-    public Uni<PaymentList> payments(RoutingContext http, @BeanParam Query query) {
+    public Uni<PaymentList> payments(@Context RoutingContext http, @BeanParam Query query) {
         long chainId = lookup.chain(query.chain()).id();
         Long after = query.after();
         int size = Page.limit(query.limit());
@@ -93,7 +94,7 @@ public class ActivityResource {
     @Operation(summary = "The ERC-20 and Permit2 allowances that an agent's wallets were logged setting, oldest first")
     @APIResponse(responseCode = "200", description = "A page of approvals")
     @APIResponse(responseCode = "202", description = BACKFILLING)
-    public Uni<ApprovalList> approvals(RoutingContext http, @BeanParam Query query) {
+    public Uni<ApprovalList> approvals(@Context RoutingContext http, @BeanParam Query query) {
         long chainId = lookup.chain(query.chain()).id();
         Long after = query.after();
         int size = Page.limit(query.limit());

@@ -15,6 +15,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.time.Instant;
@@ -52,7 +53,7 @@ public class ChainsResource {
             summary = "How far each chain is indexed",
             description =
                     "`backfill` is over the caller's enrolled wallets, over all for an admin, and null for others.")
-    public Uni<Page<IndexedChain>> list(RoutingContext http) {
+    public Uni<Page<IndexedChain>> list(@Context RoutingContext http) {
         Caller caller = Caller.of(http);
         return Uni.join()
                 .all(chains.all().stream()
