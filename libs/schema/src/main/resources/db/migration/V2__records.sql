@@ -24,7 +24,7 @@ create table ledger.record (
     writer      text not null,
     kind        text not null,
     version     smallint not null,
-    subject     text not null,
+    subject     text collate "C" not null,
     tag         text,
     body        bytea not null
 ) partition by list (writer);

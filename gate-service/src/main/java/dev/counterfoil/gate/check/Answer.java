@@ -12,6 +12,7 @@ import dev.counterfoil.recorder.Part;
 import dev.counterfoil.recorder.RecordIds;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -54,18 +55,18 @@ public record Answer(
         return new Answer(
                 id,
                 check.decision(),
-                check.wouldBe(),
-                check.reasons(),
+                Objects.requireNonNullElse(check.wouldBe(), check.decision()),
+                Objects.requireNonNullElse(check.reasons(), List.of()),
                 RecordIds.time(id),
                 check.agent(),
                 check.chain(),
                 check.payee(),
                 check.amountUsd(),
                 check.dryRun() != null,
-                new SevenFacts(facts, check.familiarity().measurement()),
+                new SevenFacts(facts, check.seen().familiarity()),
                 null,
                 policy,
                 heldUntil == null ? null : new Held(id, check.amountUsd(), heldUntil, check.replaces()),
-                check.index());
+                check.seen().index());
     }
 }

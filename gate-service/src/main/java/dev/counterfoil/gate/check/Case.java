@@ -93,14 +93,13 @@ record Case(Ask ask, Agent agent, Compiled policy, Evidence evidence) {
                 ask.chain().id(),
                 request.payee().address(),
                 ask.amount(),
-                request.dryRun() ? true : null,
+                Seen.flag(request.dryRun()),
                 request.nonce(),
                 request.connection(),
                 verdict.decision(),
-                verdict.wouldBe(),
-                verdict.reasons(),
-                Check.Seen.of(evidence.familiarity()),
-                evidence.index(),
+                verdict.wouldBe() == verdict.decision() ? null : verdict.wouldBe(),
+                verdict.reasons().isEmpty() ? null : verdict.reasons(),
+                Seen.of(evidence.index(), evidence.familiarity()),
                 held == null ? null : held.expiresAt(),
                 replaced == null ? null : replaced.id());
         boolean softened = verdict.wouldBe().worseThan(verdict.decision()) && !request.dryRun();
