@@ -20,6 +20,10 @@ import java.util.regex.Pattern;
 
 /** The standalone server as a child process. Its settings, which hold secrets, travel in its environment. */
 public final class Server implements AutoCloseable {
+    /** For a small heap of short-lived objects. Huge pages are known only on Linux. A user's own flags replace these. */
+    private static final String JVM_TUNING =
+            "-XX:+UseParallelGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages";
+
     private static final Duration STARTUP = Duration.ofMinutes(3);
     private static final Duration SHUTDOWN = Duration.ofSeconds(20);
     private static final Pattern THROWN = Pattern.compile("(?m)(?:^Caused by|^|: )[: ]*[\\w.$]+\\.[A-Z][\\w$]+: (.+)$");
@@ -39,8 +43,6 @@ public final class Server implements AutoCloseable {
         var builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-XX:+ExitOnOutOfMemoryError",
-                        "-XX:+IgnoreUnrecognizedVMOptions", // The next is known only on Linux.
-                        "-XX:+UseTransparentHugePages",
                         "-jar",
                         jar.toString())
                 .directory(folder.toFile())
@@ -52,6 +54,7 @@ public final class Server implements AutoCloseable {
                 .putIfAbsent(
                         "QUARKUS_VERTX_EVENT_LOOPS_POOL_SIZE",
                         Integer.toString(Math.max(1, Runtime.getRuntime().availableProcessors() / 2)));
+        builder.environment().putIfAbsent("JDK_JAVA_OPTIONS", JVM_TUNING);
         builder.environment().putAll(settings);
         builder.environment().putAll(own);
         process = builder.start();
