@@ -14,7 +14,7 @@ public final class Bench {
                         new Market.Size(1000, 10_000, 100_000),
                         Duration.ofSeconds(arguments.length > 1 ? Long.parseLong(arguments[1]) : 10),
                         arguments.length > 2 ? Integer.parseInt(arguments[2]) : 5));
-            case "freshness" -> System.out.println(FreshnessBench.run(30));
+            case "freshness" -> System.out.println(FreshnessBench.run(20));
             default -> {
                 System.err.println("usage: bench/run gate [SECONDS [ROUNDS]] | bench/run freshness");
                 System.exit(2);

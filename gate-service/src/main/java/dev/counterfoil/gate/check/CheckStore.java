@@ -31,7 +31,7 @@ class CheckStore {
     /** Merges each subject's newest, which spares every check a second index. */
     private static final String OF_OPERATOR = """
             with recursive subjects (subject) as (
-                select $5::text
+                select $5::text collate "C"
                 union all
                 select (select min(subject) from ledger.gate_record where operator_id = $1 and subject > s.subject)
                 from subjects s where s.subject is not null
