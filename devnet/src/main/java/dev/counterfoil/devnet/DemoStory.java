@@ -24,16 +24,18 @@ public final class DemoStory {
 
     private final Devnet chain;
     private final Timeline timeline = new Timeline();
+    private final DemoRegistry registry;
     private final Random random = new Random(8004);
     private final Wallet treasury;
     private final Wallet customer;
     private final Wallet thief;
     private final List<Seller> sellers;
 
-    /** A running chain on which the story has been told. Closing it stops the chain. */
-    public record Demo(Devnet chain, Cast cast) implements AutoCloseable {
+    /** A running chain on which the story has been told. Closing it stops the chain and the agents' site. */
+    public record Demo(Devnet chain, DemoSite site, Cast cast) implements AutoCloseable {
         @Override
         public void close() {
+            site.close();
             chain.close();
         }
     }
@@ -41,8 +43,9 @@ public final class DemoStory {
     /** Sells one thing for a few multiples of a price, by EIP-3009 authorization or by plain transfer. */
     private record Seller(Address address, Usd price, boolean byAuthorization) {}
 
-    private DemoStory(Devnet chain) {
+    private DemoStory(Devnet chain, DemoSite site) {
         this.chain = chain;
+        registry = new DemoRegistry(chain, site, timeline);
         treasury = chain.wallet("treasury");
         customer = chain.wallet("customer");
         thief = chain.wallet("thief");
@@ -58,12 +61,14 @@ public final class DemoStory {
     public static Demo start() {
         Instant end = Instant.now();
         var chain = Devnet.startAgo(LENGTH);
+        var site = new DemoSite();
         try {
-            Cast cast = new DemoStory(chain).tell(end);
+            Cast cast = new DemoStory(chain, site).tell(end);
             chain.blocks().catchUp();
             chain.blocks().startTicking();
-            return new Demo(chain, cast);
+            return new Demo(chain, site, cast);
         } catch (RuntimeException e) {
+            site.close();
             chain.close();
             throw e;
         }
@@ -82,6 +87,12 @@ public final class DemoStory {
         timeline.at(ofDays(45), () -> steady.ratedBy(drained.owner(), 88, "quality"));
         timeline.at(ofDays(30), () -> steady.validatedBy(chain.wallet("validator"), 100));
         timeline.at(ofDays(20), () -> exposed.ratedBy(customer, 75, "quality"));
+        registry.honestReview(steady, customer);
+        registry.falseReview(exposed);
+        registry.plainReview(steady);
+        registry.lostReview(drained);
+        registry.withdrawnReview(steady);
+        registry.bystanders();
 
         Address known = sellers.get(0).address();
         Address lookAlike = lookAlike(steady.owner().address(), known);
@@ -109,7 +120,7 @@ public final class DemoStory {
             Duration ago = pace.multipliedBy(purchases - 1 - i).plusSeconds(3600L + random.nextInt(3600));
             timeline.at(ago, () -> buy(wallet, seller, amount, nonce));
         }
-        return chain.register(wallet, name);
+        return registry.seller(wallet, name);
     }
 
     private static void buy(Wallet buyer, Seller seller, Usd amount, Bytes32 nonce) {

@@ -4,16 +4,16 @@ import static dev.counterfoil.devnet.Devnet.IDENTITY;
 import static dev.counterfoil.devnet.Devnet.REPUTATION;
 import static dev.counterfoil.devnet.Devnet.VALIDATION;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Json;
-import java.util.Base64;
+import java.util.Map;
 
 /** An agent in the ERC-8004 identity registry. Its owner of the moment sends the changes. */
 public final class Registration {
     private static final Bytes32 DOMAIN = Key.domain("ERC8004IdentityRegistry", "1", IDENTITY);
     private static final Bytes32 CONSENT =
             Abi.keccak("AgentWalletSet(uint256 agentId,address newWallet,address owner,uint256 deadline)");
-    private static final Bytes32 NO_HASH = Bytes32.of(new byte[32]);
 
     private final Devnet chain;
     private final long id;
@@ -30,6 +30,11 @@ public final class Registration {
 
     /** A {@code data:} URI that holds a registration file with this name. */
     public static String uriNaming(String name) {
+        return Document.inline(file(name, Map.of())).uri();
+    }
+
+    /** A registration file, with an endpoint for each service name. */
+    public static ObjectNode file(String name, Map<String, String> endpoints) {
         var file = Json.MAPPER
                 .createObjectNode()
                 .put("type", "https://eips.ethereum.org/EIPS/eip-8004#registration-v1")
@@ -37,8 +42,10 @@ public final class Registration {
                 .put("description", "An agent on the local chain")
                 .put("x402Support", true)
                 .put("active", true);
-        file.putArray("services");
-        return "data:application/json;base64," + Base64.getEncoder().encodeToString(Json.write(file));
+        var services = file.putArray("services");
+        endpoints.forEach(
+                (service, url) -> services.addObject().put("name", service).put("endpoint", url));
+        return file;
     }
 
     public long id() {
@@ -79,8 +86,14 @@ public final class Registration {
 
     /** Feedback of a whole number, with no document. */
     public Mined ratedBy(Wallet client, long value, String tag) {
+        return ratedBy(client, value, tag, Document.NONE).given();
+    }
+
+    public Feedback ratedBy(Wallet client, long value, String tag, Document file) {
         String giveFeedback = "giveFeedback(uint256,int128,uint8,string,string,string,string,bytes32)";
-        return client.calls(REPUTATION, giveFeedback, id, value, 0, tag, "", "", "", NO_HASH);
+        Mined given = client.calls(REPUTATION, giveFeedback, id, value, 0, tag, "", "", file.uri(), file.hash());
+        String logged = given.receipt().requiredAt("/logs/0/data").asText();
+        return new Feedback(id, client, Abi.number(Abi.word(logged, 0)).longValueExact(), given);
     }
 
     /** Two transactions: the owner asks, and the validator answers from 0 to 100. Returns the answer. */
@@ -93,7 +106,7 @@ public final class Registration {
                 request,
                 response,
                 "",
-                NO_HASH,
+                Document.NONE.hash(),
                 "");
     }
 }

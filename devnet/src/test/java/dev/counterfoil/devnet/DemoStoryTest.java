@@ -159,6 +159,21 @@ class DemoStoryTest {
     }
 
     @Test
+    void theRegistriesHoldTenAgentsAndEveryKindOfFeedbackEvent() {
+        Map.of(
+                        "Registered(uint256,string,address)", 10,
+                        "NewFeedback(uint256,address,uint64,int128,uint8,string,string,string,string,string,bytes32)",
+                                8,
+                        "FeedbackRevoked(uint256,address,uint64)", 1,
+                        "ResponseAppended(uint256,address,uint64,address,string,bytes32)", 1,
+                        "ValidationRequest(address,uint256,string,bytes32)", 1)
+                .forEach((event, count) -> assertThat(chain.rpc()
+                                .call("eth_getLogs", Map.of("fromBlock", "0x0", "topics", List.of(Abi.keccak(event)))))
+                        .as(event)
+                        .hasSize(count));
+    }
+
+    @Test
     void blocksKeepComingAtTheWallClocksTime() {
         long head = chain.blocks().head();
         Instant before = Instant.now();
