@@ -37,6 +37,11 @@ create index on ledger.gate_record (operator_id, subject, id) where operator_id 
 create index on ledger.gate_record (operator_id, tag, id) where tag is not null;
 call ledger.make_append_only('ledger.gate_record');
 
+create table ledger.indexer_record partition of ledger.record (primary key (id))
+    for values in ('indexer') partition by range (id);
+create index on ledger.indexer_record (subject, id);
+call ledger.make_append_only('ledger.indexer_record');
+
 -- What many records share, such as a payee's facts or a policy, is stored once under its SHA-256.
 create table ledger.part (
     digest bytea primary key,
@@ -87,6 +92,8 @@ end $$;
 select ledger.add_partitions();
 
 revoke all on function ledger.add_partitions from public;
-grant execute on function ledger.add_partitions to counterfoil_gate;
+grant execute on function ledger.add_partitions to counterfoil_gate, counterfoil_indexer;
 grant select, insert on ledger.gate_record, ledger.part to counterfoil_gate;
-grant insert on ledger.inbox to counterfoil_gate;
+grant select, insert on ledger.indexer_record, ledger.part to counterfoil_indexer;
+grant select on ledger.indexer_record to counterfoil_status;
+grant insert on ledger.inbox to counterfoil_gate, counterfoil_indexer;

@@ -26,6 +26,9 @@ public final class Topics {
     /** {@code chainId:reference}: the token id, slug or wallet may now name something else; {@link #ANY} for all. */
     public static final String REGISTRY = "registry";
 
+    /** {@code chainId}: feedback was stored, at the head or behind it. */
+    public static final String FEEDBACK = "feedback";
+
     /** {@code chainId:block:freshAt}: everything that the commit changed has been announced. */
     public static final String INDEXED = "indexed";
 
