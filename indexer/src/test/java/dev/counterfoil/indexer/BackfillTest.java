@@ -17,12 +17,12 @@ class BackfillTest extends IndexerTest {
     @Test
     void newWalletsDoNotStarveAnEarlierOne() {
         Wallet earlier = chain.wallet();
-        stepping(backfiller -> {
+        stepping(step -> {
             front.blocksPerGetLogs(5);
             track(earlier, 300);
             for (int i = 0; i < 2; i++) {
                 track(chain.wallet(), chain.blocks().head() + 1);
-                backfiller.step();
+                step.run();
             }
         });
 
@@ -30,37 +30,49 @@ class BackfillTest extends IndexerTest {
     }
 
     @Test
-    void aRangeThatTheNodeRefusesDoesNotDiscardThoseBeforeIt() {
+    void aBlockWithMoreLogsThanTheNodeServesIsReadFromItsReceipts() {
         Wallet wallet = funded();
         // An authorized payment leaves two logs, which is one more than the node will serve.
-        long refused =
+        long crowded =
                 wallet.paysByAuthorization(chain.wallet().address(), usd("1")).block();
         wallet.pays(chain.wallet(), usd("2"));
-        stepping(backfiller -> {
-            front.logsPerAnswer(1);
+
+        stepping(step -> {
+            front.logsPerAnswer(1).resetCounts();
             track(wallet, chain.blocks().head() + 1);
-            backfiller.step();
+            while (coveredFrom(wallet) > crowded) {
+                step.run();
+            }
         });
 
-        assertThat(coveredFrom(wallet)).isEqualTo(refused + 1);
-        assertThat(postgres.sql("select usd from chain.transfer where wallet = ?", (Object)
-                        wallet.address().bytes()))
-                .containsExactly("2000000");
+        assertThat(front.calls("eth_getTransactionReceipt")).isPositive();
+        assertThat(postgres.sql(
+                        "select usd || ' ' || (nonce is not null) from chain.transfer where wallet = ? and outgoing order by block",
+                        (Object) wallet.address().bytes()))
+                .containsExactly("1000000 true", "2000000 false");
     }
 
-    private void stepping(Consumer<Backfiller> steps) {
+    private void stepping(Consumer<Runnable> steps) {
         contents();
         indexer.close();
         try (var lease = Lease.connect(vertx, postgres.url(ServiceRole.INDEXER), CHAIN)) {
             eventually(() -> assertThat(lease.tryAcquire()).isTrue());
-            steps.accept(new Backfiller(plan(), lease));
+            var term = Term.begin(plan(), lease);
+            var backfiller = new Backfiller(term);
+            steps.accept(() -> {
+                var cursor = lease.cursor().orElseThrow();
+                lease.commit(commit -> term.watchlist().load(commit, cursor));
+                assertThat(backfiller.step(false)).isTrue();
+            });
         }
     }
 
     private void track(Wallet wallet, long fromBlock) {
         postgres.sql("""
-                insert into chain.coverage (chain_id, scope, wallet, from_block, covered_since, complete)
-                values (?, 'enrolled', ?, ?, now(), false)""", CHAIN, wallet.address().bytes(), fromBlock);
+                with scan as (
+                    insert into chain.scan (chain_id, scope, from_block, confirmed_from, covered_since)
+                    values (?, 'enrolled', ?, ?, now()) returning *)
+                insert into chain.tracked (chain_id, scan_id, scope, wallet) select chain_id, id, scope, ? from scan""", CHAIN, fromBlock, fromBlock, wallet.address().bytes());
     }
 
     private long coveredFrom(Wallet wallet) {

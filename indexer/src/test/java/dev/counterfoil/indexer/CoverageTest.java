@@ -50,7 +50,9 @@ class CoverageTest extends IndexerTest {
                 plan.registry(),
                 plan.history(),
                 plan.maxHistory(),
-                Duration.ofMillis(850)));
+                Duration.ofMillis(850),
+                false,
+                false));
         eventually(() -> assertThat(now(coverages.of(agent, CHAIN)).since()).isNotNull());
 
         wallet.pays(late, usd("2"));
@@ -96,6 +98,7 @@ class CoverageTest extends IndexerTest {
 
     @Test
     void anIdlePollIsOneCallAndANewBlockOneMore() {
+        restart(false, false);
         Wallet wallet = funded();
         Agent agent = enrol(wallet);
         contents();

@@ -100,7 +100,14 @@ class FeedsTest extends IndexerTest {
             var steady = new ChainProfile(
                     CHAIN, "steady", true, local.tokens(), local.registries(), 5, local.blockTime(), false);
             return new Plan(
-                    steady, plan.rpc(), plan.registry(), plan.history(), plan.maxHistory(), plan.pollInterval());
+                    steady,
+                    plan.rpc(),
+                    plan.registry(),
+                    plan.history(),
+                    plan.maxHistory(),
+                    plan.pollInterval(),
+                    false,
+                    false);
         });
         indexed();
         for (int i = 0; i < 7; i++) {

@@ -20,6 +20,7 @@ import dev.counterfoil.index.Profile;
 import dev.counterfoil.index.Topics;
 import dev.counterfoil.index.Transfer;
 import dev.counterfoil.platform.database.Notifications;
+import dev.counterfoil.platform.worker.Logbook;
 import dev.counterfoil.testkit.postgres.TestPostgres;
 import dev.counterfoil.testkit.rpc.RpcFront;
 import io.quarkus.test.common.QuarkusTestResource;
@@ -52,6 +53,9 @@ abstract class IndexerTest {
 
     @Inject
     IndexConfig config;
+
+    @Inject
+    Logbook logbook;
 
     @Inject
     Notifications notifications;
@@ -105,10 +109,24 @@ abstract class IndexerTest {
     }
 
     ChainIndexer start(UnaryOperator<Plan> change) {
-        var started = new ChainIndexer(vertx, postgres.url(ServiceRole.INDEXER), change.apply(plan()));
+        var started = new ChainIndexer(vertx, postgres.url(ServiceRole.INDEXER), change.apply(plan()), logbook);
         opened.push(started);
         started.start();
         return started;
+    }
+
+    /** Starts the indexer again, with or without a census and second readings. */
+    void restart(boolean census, boolean readTwice) {
+        indexer.close();
+        indexer = start(plan -> new Plan(
+                plan.profile(),
+                plan.rpc(),
+                plan.registry(),
+                plan.history(),
+                plan.maxHistory(),
+                plan.pollInterval(),
+                census,
+                readTwice));
     }
 
     static <T> T now(Uni<T> answer) {
@@ -214,8 +232,9 @@ abstract class IndexerTest {
                 union all select to_jsonb(a)::text from chain.approval a
                 where wallet in (select address from gate.wallet where removed_at is null)
                 union all select to_jsonb(e)::text from chain.registry_event e
-                union all select to_jsonb(r)::text from chain.registration r
+                union all select (to_jsonb(r) - 'serial')::text from chain.registration r
                 union all select to_jsonb(b)::text from chain.binding b
+                union all select (to_jsonb(f) - 'serial')::text from chain.feedback f
                 order by 1""");
     }
 

@@ -191,8 +191,15 @@ class RecoveryTest extends IndexerTest {
         contents();
         var events = postgres.sql("select count(*) from chain.registry_event");
         indexer.close();
-        ChainIndexer without = start(plan ->
-                new Plan(plan.profile(), plan.rpc(), null, plan.history(), plan.maxHistory(), plan.pollInterval()));
+        ChainIndexer without = start(plan -> new Plan(
+                plan.profile(),
+                plan.rpc(),
+                null,
+                plan.history(),
+                plan.maxHistory(),
+                plan.pollInterval(),
+                false,
+                false));
         var missed = chain.register(chain.wallet(), "Missed");
         mine(40);
         indexed();

@@ -21,6 +21,7 @@ grant usage on schema chain to counterfoil_service;
 -- How far each chain is indexed. Every commit locks this row, so seq follows commit order.
 create table chain.cursor (
     chain_id       bigint primary key,
+    name           text not null default '',
     epoch          uuid not null default gen_random_uuid(),
     seq            bigint not null default 0,
     rewinds        bigint not null default 0,

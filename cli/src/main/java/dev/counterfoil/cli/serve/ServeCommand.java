@@ -51,7 +51,10 @@ public final class ServeCommand implements Callable<Integer> {
     @Nullable
     String databaseUrl;
 
-    @Option(names = "--no-registry", description = "Do not index ERC-8004 registrations.")
+    @Option(names = "--census", description = "Track every wallet that is bound to a registration.")
+    boolean census;
+
+    @Option(names = "--no-registry", description = "Do not index the ERC-8004 registries.")
     boolean noRegistry;
 
     @Option(names = "--no-anonymous", description = "Refuse callers without a token.")
@@ -59,6 +62,9 @@ public final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        if (census && noRegistry) {
+            throw new InvalidInput("a census needs the registry; drop --census or --no-registry");
+        }
         List<Nodes.Node> nodes = nodes();
         Optional<Database> external =
                 Optional.ofNullable(databaseUrl).map(Environment::database).map(Database::new);
@@ -104,6 +110,9 @@ public final class ServeCommand implements Callable<Integer> {
 
     private Map<String, String> settings(String nodes) {
         var settings = new HashMap<>(Map.of("COUNTERFOIL_RPC", nodes));
+        if (census) {
+            settings.put("COUNTERFOIL_INDEX_CENSUS", "true");
+        }
         if (noRegistry) {
             settings.put("COUNTERFOIL_INDEX_REGISTRY", "false");
         }

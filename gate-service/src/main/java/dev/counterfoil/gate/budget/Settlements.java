@@ -1,6 +1,7 @@
 package dev.counterfoil.gate.budget;
 
 import dev.counterfoil.chain.Chain;
+import dev.counterfoil.chain.ChainProfile;
 import dev.counterfoil.chain.Chains;
 import dev.counterfoil.index.Coverages;
 import dev.counterfoil.index.Heads;
@@ -8,6 +9,8 @@ import dev.counterfoil.index.Outflows;
 import dev.counterfoil.index.Topics;
 import dev.counterfoil.platform.database.Notifications;
 import dev.counterfoil.platform.database.Sql;
+import dev.counterfoil.platform.worker.Duty;
+import dev.counterfoil.platform.worker.Logbook;
 import dev.counterfoil.platform.worker.Worker;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -27,9 +30,11 @@ class Settlements {
     private final Pool pool;
     private final Vertx vertx;
     private final Notifications notifications;
+    private final Logbook logbook;
     private final List<Worker> workers = new ArrayList<>();
 
-    Settlements(Pool pool, Vertx vertx, Notifications notifications) {
+    Settlements(Pool pool, Vertx vertx, Notifications notifications, Logbook logbook) {
+        this.logbook = logbook;
         this.pool = pool;
         this.vertx = vertx;
         this.notifications = notifications;
@@ -37,9 +42,7 @@ class Settlements {
 
     void start(@Observes StartupEvent event, Chains chains, Heads heads, Outflows outflows, Coverages coverages) {
         for (Chain chain : chains.all()) {
-            start(
-                    Long.toString(chain.profile().id()),
-                    new Settlement(pool, chain.profile(), heads, outflows, coverages));
+            start(chain.profile(), new Settlement(pool, chain.profile(), heads, outflows, coverages));
         }
         // A check of any new payee under a budget per payee makes a tally. An empty one is made again if it is needed.
         workers.add(new Worker(vertx, "Removing empty tallies", Duration.ofHours(1), () -> Sql.of("""
@@ -48,8 +51,22 @@ class Settlements {
                 .run(pool)));
     }
 
-    private void start(String chainId, Settlement settlement) {
-        var worker = new Worker(vertx, "Settling holds on chain " + chainId, PERIOD, settlement::catchUp);
+    private void start(ChainProfile chain, Settlement settlement) {
+        String chainId = Long.toString(chain.id());
+        var duty = new Duty(
+                "gate",
+                "gate.settle",
+                chain.id(),
+                "Settling holds on " + chain.name(),
+                "every second",
+                Duration.ofMinutes(1));
+        logbook.expect(duty);
+        // What was settled is private, so the word is the same whatever was done.
+        var worker = new Worker(vertx, duty.label(), PERIOD, () -> settlement
+                .catchUp()
+                .invoke(() -> logbook.succeeded(duty, "running"))
+                .onFailure()
+                .invoke(() -> logbook.failed(duty, "the step failed; the Gate's log has the cause")));
         workers.add(worker);
         notifications.on(Topics.OUTFLOWS, key -> {
             if (key.equals(chainId)) {

@@ -1,48 +1,61 @@
 package dev.counterfoil.indexer.backfill;
 
-import dev.counterfoil.chain.rpc.Log;
-import dev.counterfoil.chain.rpc.Priority;
 import dev.counterfoil.index.Topics;
 import dev.counterfoil.indexer.Plan;
-import dev.counterfoil.indexer.node.Headers;
-import dev.counterfoil.indexer.node.Range;
-import dev.counterfoil.indexer.node.Stride;
+import dev.counterfoil.indexer.node.Descent;
+import dev.counterfoil.indexer.node.Reader;
 import dev.counterfoil.indexer.registry.Registry;
+import dev.counterfoil.indexer.registry.RegistryLogs;
 import dev.counterfoil.indexer.store.Cursor;
 import dev.counterfoil.indexer.store.Lease;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
-/** Reads the registry's past, newest first, so that a registration is whole and current as soon as it appears. */
-final class RegistryBackfill {
+/** Reads the registries' past, newest first, so that a registration is whole and current as soon as it appears. */
+final class RegistryBackfill implements Chore {
     private final Plan plan;
     private final Lease lease;
-    private final Stride stride;
-
-    private record Scanned(long from, List<Log> logs) {}
+    private final Report report;
 
     RegistryBackfill(Plan plan, Lease lease) {
         this.plan = plan;
         this.lease = lease;
-        this.stride = new Stride(plan.rpc());
+        this.report = new Report(plan, "the registries", Plan.REPORT_EVERY);
     }
 
-    /** Reads one range, and gives the number of blocks left, down to the first or to those that were kept. */
-    long step(Cursor cursor, Registry registry) {
-        long end = cursor.registryFrom();
+    @Override
+    public Result step(Cursor cursor, Reader reader, BooleanSupplier goOn) {
+        Registry registry = plan.registry();
+        if (registry == null || cursor.hasWholeRegistry()) {
+            return Result.NOTHING_TO_DO;
+        }
+        // Down to the first block, or to those that were kept while the registries were switched off.
         Long keptTo = cursor.registryKeptTo();
         long floor = keptTo == null ? registry.firstBlock() : Math.max(registry.firstBlock(), keptTo + 1);
-        Scanned scanned = end <= floor ? new Scanned(end, List.of()) : scan(registry, floor, end);
-        var headers = new Headers(plan.rpc(), Priority.BACKFILL);
-        headers.fetch(
-                headers.unproven(scanned.logs(), cursor.block() - plan.profile().finalityDepth()));
-        headers.vouchFor(scanned.logs());
+        if (cursor.registryFrom() <= floor) {
+            store(cursor, new Descent.Batch<>(cursor.registryFrom(), List.of()), floor);
+        }
+        long finalBlock = plan.finalBlock(cursor);
+        try (var descent = new Descent<>(
+                reader.stride(registry),
+                cursor.registryFrom(),
+                floor,
+                goOn,
+                range -> registry.read(range, finalBlock))) {
+            for (var batch = descent.next(); batch.isPresent(); batch = descent.next()) {
+                store(cursor, batch.get(), floor);
+            }
+        }
+        return Result.PROGRESS;
+    }
 
-        long left = Math.max(0, scanned.from() - floor);
+    private void store(Cursor cursor, Descent.Batch<RegistryLogs> batch, long floor) {
+        long left = Math.max(0, batch.from() - floor);
         lease.commit(commit -> {
             commit.continueFrom(cursor);
-            registry.store(commit, scanned.logs());
+            batch.pieces().forEach(logs -> logs.store(commit));
             commit.run(commit.sql("update chain.cursor set registry_from = $2 where chain_id = $1")
-                    .with(scanned.from()));
+                    .with(batch.from()));
             if (left == 0) {
                 commit.run(commit.sql("""
                         update chain.cursor set registry_from = least(registry_from, registry_kept_from),
@@ -52,15 +65,6 @@ final class RegistryBackfill {
                 commit.changed(Topics.REGISTRY, Topics.ANY);
             }
         });
-        return left;
-    }
-
-    private Scanned scan(Registry registry, long floor, long end) {
-        return stride.take(
-                end - floor,
-                width -> new Scanned(
-                        end - width,
-                        new Range(plan.rpc(), Priority.BACKFILL, end - width, end - 1).logs(registry.filter())),
-                read -> read.logs().size());
+        report.progress(left == 0, left + " blocks to go");
     }
 }

@@ -2,10 +2,13 @@ package dev.counterfoil.indexer.follow;
 
 import dev.counterfoil.chain.ChainProfile;
 import dev.counterfoil.chain.rpc.BlockHeader;
+import dev.counterfoil.index.Columns;
+import dev.counterfoil.index.Scope;
 import dev.counterfoil.index.Topics;
 import dev.counterfoil.indexer.Plan;
 import dev.counterfoil.indexer.registry.Registry;
 import dev.counterfoil.indexer.store.Commit;
+import dev.counterfoil.indexer.wallets.Revisions;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +34,16 @@ final class Cursors {
         BlockHeader head = sighting.head();
         commit.run(commit.sql("""
                         insert into chain.cursor (chain_id, block, block_hash, block_time, head, fresh_at, final_time,
-                                                  registry_from, registry_start, history_days, sources)
-                        values ($1, $2, $3, $4, $2, $4, 'epoch', $2::bigint + 1, $5, $6, $7)""")
+                                                  began, confirmed_to, registry_from, registry_confirmed_from,
+                                                  registry_start, history_days, sources, census, name)
+                        values ($1, $2, $3, $4, $2, $4, 'epoch', $2, $2, $2::bigint + 1, $2::bigint + 1, $5, $6, $7, $8, $9)""")
                 .with(head.number(), head.hash(), head.time())
-                .with(registryStart(), plan.history().toDays(), plan.sources()));
+                .with(
+                        registryStart(),
+                        plan.history().toDays(),
+                        plan.sources(),
+                        plan.census(),
+                        plan.profile().name()));
         remember(commit, List.of(lastFinal, head));
         moveTo(commit, head, sighting);
         announceAllNew(commit);
@@ -53,21 +62,29 @@ final class Cursors {
                     where chain_id = $1 and registry_start is not null and registry_kept_to is null"""));
         }
         commit.run(commit.sql("""
-                        update chain.cursor set history_days = $2, registry_start = $3,
-                            registry_from = case when registry_start is null then block + 1 else registry_from end
-                        where chain_id = $1""").with(plan.history().toDays(), registryStart()));
+                        update chain.cursor set history_days = $2, registry_start = $3, census = $4, name = $5,
+                            registry_from = case when registry_start is null then block + 1 else registry_from end,
+                            registry_confirmed_from =
+                                case when registry_start is null then block + 1 else registry_confirmed_from end,
+                            audited_to = case when registry_start is distinct from $3 then -1 else audited_to end
+                        where chain_id = $1""")
+                .with(
+                        plan.history().toDays(),
+                        registryStart(),
+                        plan.census(),
+                        plan.profile().name()));
         commit.changed(Topics.REGISTRY, Topics.ANY);
         judgeCoverage(commit);
     }
 
-    /** Sets each wallet's completeness by how far back it reaches now. */
-    static void judgeCoverage(Commit commit) {
+    /** Sets each scan's completeness by how far back it reaches now. */
+    private static void judgeCoverage(Commit commit) {
         commit.list(commit.sql("""
-                        update chain.coverage w set complete = not complete from chain.cursor c
-                        where c.chain_id = $1 and w.chain_id = $1
+                        update chain.scan s set complete = not complete from chain.cursor c
+                        where c.chain_id = $1 and s.chain_id = $1
                           and complete <> (covered_since <= block_time - history_days * interval '24 hours')
-                        returning '0x' || encode(wallet, 'hex')"""), row -> row.getString(0))
-                .forEach(wallet -> commit.changed(Topics.COVERAGE, wallet));
+                        returning scope"""), row -> Columns.constant(row, "scope", Scope.class))
+                .forEach(scope -> Revisions.announce(commit, scope));
     }
 
     static void announceAllNew(Commit commit) {

@@ -3,9 +3,9 @@ package dev.counterfoil.indexer.follow;
 import dev.counterfoil.chain.rpc.BlockHeader;
 import dev.counterfoil.chain.rpc.Priority;
 import dev.counterfoil.chain.rpc.Rpc;
-import dev.counterfoil.core.value.Address;
 import dev.counterfoil.index.Topics;
 import dev.counterfoil.indexer.Plan;
+import dev.counterfoil.indexer.Term;
 import dev.counterfoil.indexer.follow.Cursors.Sighting;
 import dev.counterfoil.indexer.follow.NewBlocks.Batch;
 import dev.counterfoil.indexer.node.Headers;
@@ -13,10 +13,12 @@ import dev.counterfoil.indexer.registry.Registry;
 import dev.counterfoil.indexer.store.Commit;
 import dev.counterfoil.indexer.store.Cursor;
 import dev.counterfoil.indexer.store.Lease;
+import dev.counterfoil.indexer.wallets.Party;
+import dev.counterfoil.indexer.wallets.Revisions;
+import dev.counterfoil.indexer.wallets.Watchlist;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Map;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
@@ -27,21 +29,26 @@ public final class Follower {
     private final Plan plan;
     private final Lease lease;
     private final Cursors cursors;
+    private final Watchlist watchlist;
     private final Tracking tracking;
+    private final Spares spares;
     private final Reorgs reorgs;
     private final Freezes freezes;
     private final NewBlocks newBlocks;
     private Instant lastReport = Instant.EPOCH;
+    private long nodeHead;
 
     /** {@code onNewWork} is told when there may be something to backfill. */
-    public Follower(Plan plan, Lease lease, Runnable onNewWork) {
-        this.plan = plan;
-        this.lease = lease;
+    public Follower(Term term, Runnable onNewWork) {
+        this.plan = term.plan();
+        this.lease = term.lease();
+        this.watchlist = term.watchlist();
         this.cursors = new Cursors(plan);
-        this.tracking = new Tracking(lease, onNewWork);
+        this.tracking = new Tracking(plan, lease, watchlist, onNewWork);
         this.reorgs = new Reorgs(plan, lease);
+        this.spares = new Spares(plan);
         this.freezes = new Freezes(plan.profile());
-        this.newBlocks = new NewBlocks(plan, freezes);
+        this.newBlocks = new NewBlocks(plan, term.wallets(), freezes);
     }
 
     /** To be called before anything else is written under a new lease. */
@@ -49,13 +56,21 @@ public final class Follower {
         lease.commit(cursors::adopt);
     }
 
-    /** Takes one step, and says how long to rest before the next. */
-    public Duration step() {
+    /** Takes one step. Gives how long to rest if that reached the head, and otherwise nothing. */
+    public Optional<Duration> step() {
         Instant asked = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         BlockHeader head = plan.rpc().header(Rpc.LATEST, Priority.HEAD).await().indefinitely();
+        nodeHead = head.number();
+        spares.compareWith(nodeHead);
         return advance(new Sighting(head, asked))
-                ? Duration.between(Instant.now(), Polling.next(plan.profile(), plan.pollInterval(), asked, head.time()))
-                : Duration.ZERO;
+                ? Optional.of(Duration.between(
+                        Instant.now(), Polling.next(plan.profile(), plan.pollInterval(), asked, head.time())))
+                : Optional.empty();
+    }
+
+    /** What the last step saw, in words. */
+    public String standing() {
+        return "the node is at block " + nodeHead;
     }
 
     /** True if there is nothing more to do until the node has a new head. */
@@ -67,7 +82,8 @@ public final class Follower {
             return false;
         }
         // The head was read first. So a wallet missed here was enrolled after every block that this step will read.
-        Map<Address, Boolean> tracked = tracking.reconcile(cursor);
+        tracking.reconcile(cursor);
+        Party tracked = watchlist.everyone();
 
         if (head.hash().equals(cursor.hash())) {
             stillAtHead(cursor, sighting);
@@ -77,7 +93,7 @@ public final class Follower {
             return true;
         }
         Optional<Batch> read =
-                head.number() > cursor.block() ? newBlocks.after(cursor, head, tracked.keySet()) : Optional.empty();
+                head.number() > cursor.block() ? newBlocks.after(cursor, head, tracked) : Optional.empty();
         if (read.isEmpty()) {
             reorgs.recover(head, cursor);
             return false;
@@ -107,15 +123,15 @@ public final class Follower {
         }
     }
 
-    private void store(Commit commit, Cursor cursor, Batch batch, Map<Address, Boolean> tracked, Sighting sighting) {
+    private void store(Commit commit, Cursor cursor, Batch batch, Party tracked, Sighting sighting) {
         commit.continueFrom(cursor);
-        batch.activity().store(commit, batch.headers(), (wallet, block) -> tracked.getOrDefault(wallet, false));
+        batch.activity().store(commit, batch.headers(), tracked);
         batch.activity().wallets().forEach(wallet -> commit.changed(Topics.TRANSFERS, wallet));
-        Tracking.revise(commit, batch.activity().upTo(cursor.block()).wallets());
+        Revisions.revise(commit, batch.activity().upTo(cursor.block()).wallets());
         freezes.store(commit, batch.events());
         Registry registry = plan.registry();
         if (registry != null) {
-            registry.store(commit, batch.events());
+            registry.decode(batch.events()).store(commit);
         }
         cursors.remember(commit, batch.landmarks());
         cursors.moveTo(commit, batch.tip(), sighting);

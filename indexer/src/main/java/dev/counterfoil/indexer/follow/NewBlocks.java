@@ -5,7 +5,6 @@ import dev.counterfoil.chain.rpc.Log;
 import dev.counterfoil.chain.rpc.LogFilter;
 import dev.counterfoil.chain.rpc.Priority;
 import dev.counterfoil.chain.rpc.RpcFailure;
-import dev.counterfoil.core.value.Address;
 import dev.counterfoil.indexer.Plan;
 import dev.counterfoil.indexer.node.Headers;
 import dev.counterfoil.indexer.node.Range;
@@ -13,6 +12,8 @@ import dev.counterfoil.indexer.node.Stride;
 import dev.counterfoil.indexer.registry.Registry;
 import dev.counterfoil.indexer.store.Cursor;
 import dev.counterfoil.indexer.wallets.Activity;
+import dev.counterfoil.indexer.wallets.Method;
+import dev.counterfoil.indexer.wallets.Party;
 import dev.counterfoil.indexer.wallets.WalletScan;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,7 @@ import java.util.stream.Stream;
 final class NewBlocks {
     /**
      * Up to this many blocks are read whole, in one call however many wallets are tracked. More than that are read by
-     * wallet, since a stablecoin's whole traffic is large.
+     * wallet where that is cheaper, since a stablecoin's whole traffic is large.
      */
     private static final int READ_WHOLE = 16;
 
@@ -65,22 +66,22 @@ final class NewBlocks {
         }
     }
 
-    NewBlocks(Plan plan, Freezes freezes) {
+    NewBlocks(Plan plan, WalletScan wallets, Freezes freezes) {
         this.plan = plan;
-        this.wallets = new WalletScan(plan.profile());
+        this.wallets = wallets;
         this.freezes = freezes;
         this.stride = new Stride(plan.rpc());
     }
 
     /** Empty if the node's chain does not pass through the cursor. */
-    Optional<Batch> after(Cursor cursor, BlockHeader head, Set<Address> tracked) {
+    Optional<Batch> after(Cursor cursor, BlockHeader head, Party tracked) {
         var headers = new Headers(plan.rpc(), Priority.HEAD);
         headers.add(head);
         long behind = head.number() - cursor.block();
         Found found = stride.take(
                 behind > READ_WHOLE ? behind - NEAR_HEAD : behind,
                 width -> read(cursor, width, head, headers, tracked),
-                read -> read.kept().size());
+                read -> read.logs().size());
         BlockHeader tip = found.tip();
         long next = cursor.block() + 1;
         long lastFinal = tip.number() - plan.profile().finalityDepth();
@@ -89,7 +90,8 @@ final class NewBlocks {
                 .anyMatch(
                         log -> log.block() == cursor.block() && log.blockHash().equals(cursor.hash()));
 
-        Set<Long> needed = new TreeSet<>(headers.untimed(found.activity().logs()));
+        headers.learnTimes(found.activity().logs(), plan.profile());
+        Set<Long> needed = new TreeSet<>();
         List<Long> unproven =
                 headers.unproven(found.kept(), head.number() - plan.profile().finalityDepth());
         needed.addAll(unproven);
@@ -122,7 +124,7 @@ final class NewBlocks {
         silentFrom = Long.MAX_VALUE;
     }
 
-    private Found read(Cursor cursor, long width, BlockHeader head, Headers headers, Set<Address> tracked) {
+    private Found read(Cursor cursor, long width, BlockHeader head, Headers headers, Party tracked) {
         long next = cursor.block() + 1;
         long span = plan.rpc().span();
         long unread = Math.max(Math.min(silentFrom, next), next - Math.min(span / 2, MOST_ASKED_AGAIN));
@@ -139,39 +141,25 @@ final class NewBlocks {
             }
         }
         Range range = range(unread, tip);
+        Method method = wallets.method(tracked, plan.rpc(), tip.number());
         // The stride can narrow only the new blocks, and not those that are asked for again.
-        List<Log> logs = width == 1 ? range.inParts(part -> byWallet(part, tracked, next)) : byWallet(range, tracked);
+        List<Log> logs =
+                width == 1 ? range.inParts(part -> byWallet(part, tracked, method)) : byWallet(range, tracked, method);
         long silent = Math.max(next, head.number() + 1 - NEAR_HEAD);
-        return new Found(tip, logs, activity(range, logs, tracked), events(logs), silent);
+        return new Found(tip, logs, wallets.activity(range, logs, tracked), events(logs), silent);
     }
 
-    /** A block behind the cursor was read once already, so it is no reason to stop if it cannot be read again. */
-    private List<Log> byWallet(Range range, Set<Address> tracked, long next) {
-        try {
-            return byWallet(range, tracked);
-        } catch (RpcFailure failure) {
-            if (range.width() > 1 || range.to() >= next || failure.kind() != RpcFailure.Kind.TOO_LARGE) {
-                throw failure;
-            }
-            return List.of();
-        }
-    }
-
-    private List<Log> byWallet(Range range, Set<Address> tracked) {
-        List<Log> logs = new ArrayList<>(wallets.logs(range, tracked));
+    private List<Log> byWallet(Range range, Party tracked, Method method) {
+        List<Log> logs = new ArrayList<>(wallets.logs(range, tracked, method));
         others().forEach(filter -> logs.addAll(range.logs(filter)));
         return logs;
     }
 
-    private Found readWhole(long from, long unread, BlockHeader tip, Set<Address> tracked) {
-        List<Log> logs = range(from, tip).logs(everything());
+    private Found readWhole(long from, long unread, BlockHeader tip, Party tracked) {
+        List<Log> logs = range(from, tip).logsOnce(everything());
         List<Log> fresh = logs.stream().filter(log -> log.block() >= unread).toList();
         long silent = fresh.isEmpty() ? unread : fresh.get(fresh.size() - 1).block() + 1;
-        return new Found(tip, logs, activity(range(unread, tip), fresh, tracked), events(fresh), silent);
-    }
-
-    private Activity activity(Range range, List<Log> logs, Set<Address> tracked) {
-        return wallets.activity(range, logs, (wallet, block) -> tracked.contains(wallet));
+        return new Found(tip, logs, wallets.activity(range(unread, tip), fresh, tracked), events(fresh), silent);
     }
 
     private List<Log> events(List<Log> logs) {

@@ -3,6 +3,8 @@ package dev.counterfoil.indexer.follow;
 import dev.counterfoil.chain.rpc.BlockHeader;
 import dev.counterfoil.chain.rpc.Priority;
 import dev.counterfoil.core.value.Bytes32;
+import dev.counterfoil.index.Columns;
+import dev.counterfoil.index.Scope;
 import dev.counterfoil.index.Topics;
 import dev.counterfoil.indexer.Plan;
 import dev.counterfoil.indexer.registry.Registry;
@@ -10,6 +12,7 @@ import dev.counterfoil.indexer.store.Commit;
 import dev.counterfoil.indexer.store.Cursor;
 import dev.counterfoil.indexer.store.Lease;
 import dev.counterfoil.indexer.store.Overtaken;
+import dev.counterfoil.indexer.wallets.Revisions;
 import dev.counterfoil.platform.database.Sql;
 import java.time.Instant;
 import java.util.List;
@@ -81,12 +84,17 @@ final class Reorgs {
         commit.run(commit.sql("""
                         update chain.cursor set rewinds = rewinds + 1, block = $2, block_hash = $3, block_time = $4,
                             fresh_at = $4, final_time = least(final_time, $4),
-                            registry_from = least(registry_from, $2::bigint + 1)
+                            registry_from = least(registry_from, $2::bigint + 1),
+                            registry_confirmed_from = least(registry_confirmed_from, $2::bigint + 1),
+                            began = least(began, $2), confirmed_to = least(confirmed_to, $2),
+                            audited_to = least(audited_to, $2)
                         where chain_id = $1""").with(to.block(), to.hash(), to.time()));
+        commit.run(commit.sql("update chain.scan set confirmed_from = $2 where chain_id = $1 and confirmed_from > $2")
+                .with(to.block() + 1));
         commit.list(commit.sql("""
-                        update chain.coverage set from_block = $2, covered_since = $3
-                        where chain_id = $1 and from_block > $2 returning wallet""").with(to.block() + 1, to.time()), row -> Sql.address(row, "wallet"))
-                .forEach(wallet -> commit.changed(Topics.COVERAGE, wallet));
+                        update chain.scan set from_block = $2, covered_since = $3
+                        where chain_id = $1 and from_block > $2 returning scope""").with(to.block() + 1, to.time()), row -> Columns.constant(row, "scope", Scope.class))
+                .forEach(scope -> Revisions.announce(commit, scope));
         commit.run(commit.sql("insert into chain.rewind (chain_id, seq, block) values ($1, $2, $3)")
                 .with(commit.takeSeqs(1), to.block()));
         Cursors.announceAllNew(commit);

@@ -1,5 +1,7 @@
 package dev.counterfoil.indexer.node;
 
+import dev.counterfoil.chain.ChainProfile;
+import dev.counterfoil.chain.Profiles;
 import dev.counterfoil.chain.rpc.BlockHeader;
 import dev.counterfoil.chain.rpc.Log;
 import dev.counterfoil.chain.rpc.Priority;
@@ -12,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** What one step has seen of the chain of headers. Whatever contradicts it means that the chain changed meanwhile. */
 public final class Headers {
@@ -19,6 +22,7 @@ public final class Headers {
     private final Priority priority;
     private final Map<Long, BlockHeader> known = new HashMap<>();
     private final Map<Long, Bytes32> hashes = new HashMap<>();
+    private final Map<Long, Instant> times = new HashMap<>();
 
     public Headers(Rpc rpc, Priority priority) {
         this.rpc = rpc;
@@ -36,6 +40,7 @@ public final class Headers {
         agree(header.number(), header.hash());
         agree(header.number() - 1, header.parentHash());
         known.put(header.number(), header);
+        times.put(header.number(), header.time());
     }
 
     /** Asks the node, even for those already known. */
@@ -51,12 +56,19 @@ public final class Headers {
                 .toList();
     }
 
-    /** The blocks of logs whose time is not known. */
-    public List<Long> untimed(List<Log> logs) {
-        return logs.stream()
-                .filter(log -> log.time() == null && !known.containsKey(log.block()))
+    /** Finds the times of logs that came without one, so that {@link #timeOf} need not ask the node. */
+    public void learnTimes(List<Log> logs, ChainProfile profile) {
+        List<Long> untimed = logs.stream()
+                .filter(log -> log.time() == null && !times.containsKey(log.block()))
                 .map(Log::block)
+                .distinct()
+                .sorted()
                 .toList();
+        times.putAll(BlockTimes.of(untimed, Profiles.leastBlockGap(profile.id()), blocks -> {
+            fetch(blocks);
+            return blocks.stream().collect(Collectors.toMap(block -> block, block -> get(block)
+                    .time()));
+        }));
     }
 
     /** Refuses logs of any other chain than this one. */
@@ -66,7 +78,7 @@ public final class Headers {
 
     public Instant timeOf(Log log) {
         Instant time = log.time();
-        return time == null ? get(log.block()).time() : time;
+        return time == null ? Objects.requireNonNull(times.get(log.block())) : time;
     }
 
     private void agree(long block, Bytes32 hash) {

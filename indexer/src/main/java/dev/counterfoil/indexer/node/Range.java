@@ -21,7 +21,19 @@ public record Range(Rpc rpc, Priority priority, long from, long to) {
         return to - from + 1;
     }
 
+    /** A single block with more logs than the node will serve is read from its receipts, so no block stops the index. */
     public List<Log> logs(LogFilter filter) {
+        try {
+            return logsOnce(filter);
+        } catch (RpcFailure failure) {
+            if (from < to || failure.kind() != RpcFailure.Kind.TOO_LARGE) {
+                throw failure;
+            }
+            return rpc.logsFromReceipts(filter, from, priority).await().indefinitely();
+        }
+    }
+
+    public List<Log> logsOnce(LogFilter filter) {
         return rpc.logsOnce(filter, from, to, priority).await().indefinitely();
     }
 
@@ -29,8 +41,8 @@ public record Range(Rpc rpc, Priority priority, long from, long to) {
     public List<Log> inParts(Function<Range, List<Log>> read) {
         try {
             return read.apply(this);
-        } catch (RpcFailure failure) {
-            if (from == to || failure.kind() != RpcFailure.Kind.TOO_LARGE) {
+        } catch (RuntimeException failure) {
+            if (from == to || !(failure instanceof Crowded || RpcFailure.is(failure, RpcFailure.Kind.TOO_LARGE))) {
                 throw failure;
             }
             long middle = (from + to) / 2;

@@ -2,24 +2,38 @@ package dev.counterfoil.indexer.node;
 
 import dev.counterfoil.chain.rpc.Rpc;
 import dev.counterfoil.chain.rpc.RpcFailure;
-import dev.counterfoil.chain.rpc.RpcFailure.Kind;
 import java.util.function.LongFunction;
 import java.util.function.ToIntFunction;
 
-/** How many blocks one kind of scan takes at a time: what the node allows, and fewer where its logs are dense. */
+/**
+ * How many blocks one kind of scan takes at a time, and how many such ranges at once: what the node allows, and less
+ * where logs are dense or the node is holding us back.
+ */
 public final class Stride {
     /** Logs enough for one commit, which the follower may have to wait for. */
-    public static final int PLENTY = 2000;
+    public static final int PLENTY = 5000;
+
+    private static final int MOST_AT_ONCE = 6;
 
     private final Rpc rpc;
     private long dense = Long.MAX_VALUE;
+    private int atOnce = 1;
 
     public Stride(Rpc rpc) {
         this.rpc = rpc;
     }
 
-    public long width() {
+    Rpc rpc() {
+        return rpc;
+    }
+
+    long width() {
         return Math.min(dense, rpc.span());
+    }
+
+    /** Behind a rate limit, more ranges at once would only queue, ahead of whatever is wanted next. */
+    int atOnce() {
+        return rpc.paced() ? 1 : atOnce;
     }
 
     /** Calls {@code read} with a width of up to {@code most}, and again with less for as long as that is too much. */
@@ -28,21 +42,34 @@ public final class Stride {
             long width = Math.min(most, width());
             try {
                 T found = read.apply(width);
-                int count = logs.applyAsInt(found);
-                if (count > PLENTY) {
-                    dense = Math.max(1, width * PLENTY / count);
-                } else if (count < PLENTY / 2 && width == dense) {
-                    dense = width * 2;
-                }
+                served(width, logs.applyAsInt(found));
                 return found;
-            } catch (RpcFailure refusal) {
-                if (width == 1 || !RpcFailure.is(refusal, Kind.RANGE_TOO_WIDE, Kind.TOO_LARGE)) {
-                    throw refusal;
-                }
-                if (rpc.span() >= width) {
-                    dense = width / 2;
-                }
+            } catch (RuntimeException failure) {
+                narrowOrThrow(width, failure);
             }
+        }
+    }
+
+    void served(long width, int logs) {
+        atOnce = Math.min(MOST_AT_ONCE, atOnce + 1);
+        if (logs > PLENTY) {
+            dense = Math.max(1, width * PLENTY / logs);
+        } else if (logs < PLENTY / 2 && width == dense) {
+            dense = width * 2;
+        }
+    }
+
+    /** Learns from a failure that fewer blocks can cure, and throws any other. */
+    void narrowOrThrow(long width, RuntimeException failure) {
+        atOnce = 1;
+        boolean curable = failure instanceof Crowded
+                || RpcFailure.is(failure, RpcFailure.Kind.RANGE_TOO_WIDE, RpcFailure.Kind.TOO_LARGE);
+        if (width == 1 || !curable) {
+            throw failure;
+        }
+        if (rpc.span() >= width) {
+            long hint = failure instanceof RpcFailure refusal ? refusal.hint().orElse(width) : width;
+            dense = Math.min(width / 2, hint);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.counterfoil.indexer.registry;
 
+import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.index.Binding;
 import dev.counterfoil.index.Columns;
 import dev.counterfoil.index.Topics;
@@ -7,14 +8,14 @@ import dev.counterfoil.indexer.store.Commit;
 import dev.counterfoil.platform.database.Sql;
 import io.vertx.mutiny.sqlclient.Row;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +26,29 @@ final class Derivation {
     /** Past this many changed references, readers are told to forget all. */
     private static final int MOST_ANNOUNCED = 50;
 
-    private record Registration(
-            BigInteger tokenId, Lineage lineage, @Nullable String name) {
+    /** An event, with what it says of the URI if it sets one. */
+    private record Stored(
+            RegistryEvent event,
+            @Nullable Bytes32 uriHash,
+            @Nullable String name) {
+        boolean setsUri() {
+            return event.kind() == RegistryEvent.Kind.REGISTERED || event.kind() == RegistryEvent.Kind.URI_UPDATED;
+        }
+    }
+
+    private record Registration(Lineage lineage, @Nullable Stored uri) {
+        BigInteger tokenId() {
+            return lineage.mint().tokenId();
+        }
+
+        @Nullable
+        Object ofUri(Sql.Column<Stored> column) {
+            return uri == null ? null : column.of(uri);
+        }
+
         @Nullable
         String slug() {
+            String name = uri == null ? null : uri.name();
             return name == null ? null : Slug.of(name).orElse(null);
         }
     }
@@ -41,12 +61,14 @@ final class Derivation {
         if (tokenIds.isEmpty()) {
             return;
         }
-        Set<String> changed = new HashSet<>(references(commit, tokenIds));
-        commit.run(commit.sql("delete from chain.registration where chain_id = $1 and token_id = any($2)")
-                .with(tokenIds));
+        boolean few = tokenIds.size() <= MOST_ANNOUNCED;
+        Set<String> changed = new HashSet<>(few ? references(commit, tokenIds) : List.of());
+        commit.run(commit.sql("""
+                        with bindings as (delete from chain.binding where chain_id = $1 and token_id = any($2))
+                        delete from chain.registration where chain_id = $1 and token_id = any($2)""").with(tokenIds));
         insert(commit, derive(commit, tokenIds));
-        changed.addAll(references(commit, tokenIds));
-        (changed.size() > MOST_ANNOUNCED ? Set.of(Topics.ANY) : changed)
+        changed.addAll(few ? references(commit, tokenIds) : List.of());
+        (few && changed.size() <= MOST_ANNOUNCED ? changed : Set.of(Topics.ANY))
                 .forEach(reference -> commit.changed(Topics.REGISTRY, reference));
     }
 
@@ -61,45 +83,43 @@ final class Derivation {
     }
 
     private static List<Registration> derive(Commit commit, Collection<BigInteger> tokenIds) {
-        Map<BigInteger, String> names = names(commit, tokenIds);
         Sql events = commit.sql("""
-                select block, log_index, tx_hash, token_id, kind, actor, address from chain.registry_event
-                where chain_id = $1 and token_id = any($2) order by token_id, block, log_index""").with(tokenIds);
-        return commit.list(events, Derivation::event).stream()
-                .collect(Collectors.groupingBy(RegistryEvent::tokenId))
-                .values()
-                .stream()
-                .map(Lineage::of)
+                        select block, log_index, tx_hash, token_id, kind, actor, address, uri_hash, name
+                        from chain.registry_event
+                        where chain_id = $1 and token_id = any($2) order by token_id, block, log_index""").with(tokenIds);
+        Map<BigInteger, List<Stored>> byToken = new LinkedHashMap<>();
+        for (Row row : commit.list(events, each -> each)) {
+            var stored = new Stored(event(row), Sql.nullable(row, "uri_hash", Sql::word), row.getString("name"));
+            byToken.computeIfAbsent(stored.event().tokenId(), first -> new ArrayList<>())
+                    .add(stored);
+        }
+        return byToken.values().stream()
+                .map(Derivation::registration)
                 .flatMap(Optional::stream)
-                .map(lineage -> new Registration(
-                        lineage.mint().tokenId(),
-                        lineage,
-                        names.get(lineage.mint().tokenId())))
                 .toList();
     }
 
-    private static Map<BigInteger, String> names(Commit commit, Collection<BigInteger> tokenIds) {
-        Sql uris = commit.sql("""
-                select id, value from unnest($2::numeric[]) id cross join lateral (
-                    select value from chain.registry_event
-                    where chain_id = $1 and token_id = id and kind in ('registered', 'uri_updated')
-                    order by block desc, log_index desc limit 1) newest
-                where length(value) <= $3""").with(tokenIds, InlineDocument.LARGEST);
-        Map<BigInteger, String> names = new HashMap<>();
-        for (Row row : commit.list(uris, row -> row)) {
-            InlineDocument.name(Sql.bytes(row, "value")).ifPresent(name -> names.put(Columns.whole(row, "id"), name));
-        }
-        return names;
+    private static Optional<Registration> registration(List<Stored> events) {
+        Stored uri = events.stream()
+                .filter(Stored::setsUri)
+                .reduce((earlier, later) -> later)
+                .orElse(null);
+        return Lineage.of(events.stream().map(Stored::event).toList()).map(lineage -> new Registration(lineage, uri));
     }
 
     private static void insert(Commit commit, List<Registration> registrations) {
         commit.run(commit.sql("""
-                        insert into chain.registration (chain_id, token_id, block, owner, name, slug)
-                        select $1, * from unnest($2::numeric[], $3::bigint[], $4::bytea[], $5::text[], $6::text[])""")
+                        insert into chain.registration
+                            (chain_id, token_id, block, owner, uri_block, uri_log_index, uri_hash, name, slug)
+                        select $1, * from unnest($2::numeric[], $3::bigint[], $4::bytea[], $5::bigint[], $6::int[],
+                                                 $7::bytea[], $8::text[], $9::text[])""")
                 .column(registrations, Registration::tokenId)
                 .column(registrations, each -> each.lineage().mint().block())
                 .column(registrations, each -> each.lineage().owner())
-                .column(registrations, Registration::name)
+                .column(registrations, each -> each.ofUri(uri -> uri.event().block()))
+                .column(registrations, each -> each.ofUri(uri -> uri.event().logIndex()))
+                .column(registrations, each -> each.ofUri(Stored::uriHash))
+                .column(registrations, each -> each.ofUri(Stored::name))
                 .column(registrations, Registration::slug));
         List<Bound> bound = registrations.stream()
                 .flatMap(each -> each.lineage().bindings().stream().map(binding -> new Bound(each.tokenId(), binding)))

@@ -1,67 +1,106 @@
 package dev.counterfoil.indexer.registry;
 
+import dev.counterfoil.chain.ChainProfile;
 import dev.counterfoil.chain.TokenEvent;
 import dev.counterfoil.chain.rpc.Log;
 import dev.counterfoil.chain.rpc.LogFilter;
-import dev.counterfoil.core.value.Address;
+import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.index.Columns;
+import dev.counterfoil.indexer.node.Headers;
+import dev.counterfoil.indexer.node.Range;
 import dev.counterfoil.indexer.store.Commit;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One chain's identity registry: which logs are its, and storing them. It has none before {@code firstBlock}. */
-public record Registry(Address address, long firstBlock) {
+/** One chain's three ERC-8004 registries: which logs are theirs, and what those say. */
+public record Registry(ChainProfile.Registries contracts) {
+    private static final List<Bytes32> IDENTITY_EVENTS =
+            List.of(TokenEvent.TRANSFER, RegistryLog.REGISTERED, RegistryLog.URI_UPDATED, RegistryLog.METADATA_SET);
+
+    /** They have no logs before it. */
+    public long firstBlock() {
+        return contracts.firstBlock();
+    }
+
     public LogFilter filter() {
-        return LogFilter.of(List.of(address))
+        return LogFilter.of(List.of(contracts.identity(), contracts.reputation(), contracts.validation()))
                 .topic(
                         0,
-                        List.of(
-                                TokenEvent.TRANSFER,
-                                RegistryLog.REGISTERED,
-                                RegistryLog.URI_UPDATED,
-                                RegistryLog.METADATA_SET));
+                        Stream.concat(
+                                        IDENTITY_EVENTS.stream(),
+                                        Stream.of(EventTable.values()).map(EventTable::topic))
+                                .toList());
     }
 
+    /** Whether it is one of the events that are stored, from the registry that it belongs to. */
     public boolean emitted(Log log) {
-        return log.address().equals(address);
+        return isOfIdentity(log) || tableOf(log) != null;
     }
 
-    /** Stores the registry's events among the logs, and derives their registrations again. */
-    public void store(Commit commit, List<Log> logs) {
-        List<RegistryLog> decoded = logs.stream()
-                .filter(this::emitted)
-                .map(RegistryLog::of)
-                .flatMap(Optional::stream)
-                .toList();
-        if (decoded.isEmpty()) {
-            return;
+    /** Reads the range, and proves the logs of blocks above {@code finalBlock} against their headers. */
+    public RegistryLogs read(Range range, long finalBlock) {
+        List<Log> logs = range.logs(filter());
+        var headers = new Headers(range.rpc(), range.priority());
+        headers.fetch(headers.unproven(logs, finalBlock));
+        headers.vouchFor(logs);
+        return decode(logs);
+    }
+
+    /** Decodes the registries' own among the logs. It throws for no log. */
+    public RegistryLogs decode(List<Log> logs) {
+        List<Log> own = logs.stream().filter(this::emitted).toList();
+        List<RegistryLog> identity = new ArrayList<>();
+        Map<EventTable, List<EventTable.Decoded>> others = new EnumMap<>(EventTable.class);
+        List<Log> malformed = new ArrayList<>();
+        for (Log log : own) {
+            EventTable table = tableOf(log);
+            if (table == null) {
+                RegistryLog.of(log).ifPresentOrElse(identity::add, () -> malformed.add(log));
+            } else {
+                table.decode(log)
+                        .ifPresentOrElse(
+                                row -> others.computeIfAbsent(table, first -> new ArrayList<>())
+                                        .add(row),
+                                () -> malformed.add(log));
+            }
         }
-        commit.run(commit.sql("""
-                        insert into chain.registry_event
-                            (chain_id, block, log_index, token_id, kind, tx_hash, actor, address, key, value)
-                        select $1, * from unnest($2::bigint[], $3::int[], $4::numeric[], $5::text[],
-                                                 $6::bytea[], $7::bytea[], $8::bytea[], $9::bytea[], $10::bytea[])
-                        on conflict do nothing""")
-                .column(decoded, log -> log.event().block())
-                .column(decoded, log -> log.event().logIndex())
-                .column(decoded, log -> log.event().tokenId())
-                .column(decoded, log -> log.event().kind())
-                .column(decoded, log -> log.event().txHash())
-                .column(decoded, log -> log.event().actor())
-                .column(decoded, log -> log.event().address())
-                .column(decoded, RegistryLog::key)
-                .column(decoded, RegistryLog::value));
-        Derivation.redo(
-                commit, decoded.stream().map(log -> log.event().tokenId()).collect(Collectors.toSet()));
+        return new RegistryLogs(own, identity, others, malformed);
+    }
+
+    private boolean isOfIdentity(Log log) {
+        return log.address().equals(contracts.identity())
+                && !log.topics().isEmpty()
+                && IDENTITY_EVENTS.contains(log.topics().get(0));
+    }
+
+    private @Nullable EventTable tableOf(Log log) {
+        for (EventTable table : EventTable.values()) {
+            if (log.address().equals(table.emitter(contracts))
+                    && !log.topics().isEmpty()
+                    && log.topics().get(0).equals(table.topic())) {
+                return table;
+            }
+        }
+        return null;
     }
 
     /** Takes back everything above the block. */
     public static void rewind(Commit commit, long block) {
-        Derivation.redo(commit, commit.list(commit.sql("""
-                                        with gone as (
-                                            delete from chain.registry_event where chain_id = $1 and block > $2
-                                            returning token_id)
-                                        select distinct token_id from gone""").with(block), row -> Columns.whole(row, "token_id")));
+        List<BigInteger> touched = commit.list(
+                commit.sql("select distinct token_id from chain.registry_event where chain_id = $1 and block > $2")
+                        .with(block),
+                row -> Columns.whole(row, "token_id"));
+        for (String table : EventTable.allTables()) {
+            commit.run(commit.sql("delete from chain." + table + " where chain_id = $1 and block > $2")
+                    .with(block));
+        }
+        commit.run(commit.sql("delete from chain.registry_gap where chain_id = $1 and to_block > $2")
+                .with(block));
+        Derivation.redo(commit, touched);
     }
 }

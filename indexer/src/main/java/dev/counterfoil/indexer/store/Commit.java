@@ -2,6 +2,7 @@ package dev.counterfoil.indexer.store;
 
 import dev.counterfoil.index.Head;
 import dev.counterfoil.index.Topics;
+import dev.counterfoil.platform.database.Session;
 import dev.counterfoil.platform.database.Sql;
 import io.vertx.mutiny.sqlclient.Row;
 import io.vertx.mutiny.sqlclient.SqlClient;
@@ -37,11 +38,11 @@ public final class Commit {
     }
 
     public int run(Sql statement) {
-        return Lease.await(statement.run(transaction));
+        return Session.await(statement.run(transaction));
     }
 
     public <T> List<T> list(Sql query, Function<Row, T> reader) {
-        return Lease.await(query.list(transaction, reader));
+        return Session.await(query.list(transaction, reader));
     }
 
     /** Takes {@code count} numbers of the chain's sequence, giving the first. */

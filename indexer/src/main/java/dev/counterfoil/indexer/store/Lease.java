@@ -1,13 +1,11 @@
 package dev.counterfoil.indexer.store;
 
+import dev.counterfoil.platform.database.Session;
 import dev.counterfoil.platform.database.Sql;
-import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.core.Vertx;
 import io.vertx.mutiny.pgclient.PgConnection;
 import io.vertx.mutiny.sqlclient.Row;
 import io.vertx.mutiny.sqlclient.Transaction;
-import io.vertx.pgclient.PgConnectOptions;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
@@ -19,57 +17,34 @@ import java.util.function.Function;
  * a process that loses the lock has lost the means to write as well. Calls block.
  */
 public final class Lease implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
-    private static final Duration KEEP_ALIVE = Duration.ofSeconds(5);
-
-    /**
-     * A holder that hangs or vanishes is cut off by the server, which frees the lock. Plans are made for each run, since
-     * a plan kept from when the tables were empty would scan them whole once they are not.
-     */
-    private static final String SETTINGS = """
-            set idle_session_timeout = '30s'; set idle_in_transaction_session_timeout = '30s';
-            set synchronous_commit = on; set plan_cache_mode = force_custom_plan; set jit = off""";
-
-    private final Vertx vertx;
-    private final long keepAlive;
     private final long chainId;
+    private final Session session;
     private final PgConnection connection;
 
     /** Fair, so that the follower never waits for more than one backfill commit. */
     private final ReentrantLock turn = new ReentrantLock(true);
 
-    private volatile boolean lost;
-
-    private Lease(Vertx vertx, long chainId, PgConnection connection) {
-        this.vertx = vertx;
+    private Lease(long chainId, Session session) {
         this.chainId = chainId;
-        this.connection = connection;
-        connection.closeHandler(() -> lost = true);
-        this.keepAlive = vertx.setPeriodic(
-                KEEP_ALIVE.toMillis(),
-                tick -> connection.query("select 1").execute().subscribe().with(alive -> {}, failure -> close()));
+        this.session = session;
+        this.connection = session.connection();
     }
 
     public static Lease connect(Vertx vertx, String url, long chainId) {
-        var options = PgConnectOptions.fromUri(url).setCachePreparedStatements(true);
-        return new Lease(
-                vertx,
-                chainId,
-                PgConnection.connect(vertx, options)
-                        .call(connection -> connection.query(SETTINGS).execute())
-                        .await()
-                        .atMost(PATIENCE));
+        return new Lease(chainId, Session.connect(vertx, url));
     }
 
-    /** False while another process holds the chain. */
+    /** False while another process holds the chain. Whoever gets it makes the tables again if they were dropped. */
     public boolean tryAcquire() {
-        return await(Sql.of("select pg_try_advisory_lock(hashtextextended('counterfoil.index', $1))")
-                .with(chainId)
-                .one(connection, row -> row.getBoolean(0)));
+        boolean held = session.tryLock("counterfoil.index." + chainId);
+        if (held) {
+            read(Sql.of("select maintenance.create_chain_schema()"), row -> row);
+        }
+        return held;
     }
 
     public boolean isLost() {
-        return lost;
+        return session.isLost();
     }
 
     /** Empty before the first block, and after the index was emptied. */
@@ -86,7 +61,11 @@ public final class Lease implements AutoCloseable {
     public <T> List<T> read(Sql query, Function<Row, T> reader) {
         turn.lock();
         try {
-            return await(query.list(connection, reader));
+            return Session.await(query.list(connection, reader));
+        } catch (RuntimeException failure) {
+            // The tables may have been dropped, which only a new lease mends.
+            close();
+            throw failure;
         } finally {
             turn.unlock();
         }
@@ -99,11 +78,11 @@ public final class Lease implements AutoCloseable {
     public void commit(Consumer<Commit> work) {
         turn.lock();
         try {
-            Transaction transaction = await(connection.begin());
+            Transaction transaction = Session.await(connection.begin());
             var commit = new Commit(chainId, connection);
             work.accept(commit);
             commit.announce();
-            await(transaction.commit());
+            Session.await(transaction.commit());
         } catch (RuntimeException failure) {
             // Hanging up rolls back, whatever state the connection is in, and gives another replica its chance.
             close();
@@ -113,15 +92,8 @@ public final class Lease implements AutoCloseable {
         }
     }
 
-    /** Waits for the database, though not for ever. */
-    static <T> T await(Uni<T> answer) {
-        return answer.await().atMost(PATIENCE);
-    }
-
     @Override
     public void close() {
-        lost = true;
-        vertx.cancelTimer(keepAlive);
-        connection.close().subscribe().with(closed -> {}, alreadyGone -> {});
+        session.close();
     }
 }

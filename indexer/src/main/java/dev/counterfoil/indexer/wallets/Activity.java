@@ -8,15 +8,12 @@ import dev.counterfoil.indexer.store.Commit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a scan found of tracked wallets, ready to be stored. */
 public final class Activity {
-    public static final Activity NONE = new Activity(List.of(), List.of());
-
     /** A row that another scope stored is kept, and only gains its place in the feed. */
     private static final String TRANSFERS = """
             insert into chain.transfer as t (chain_id, block, log_index, time, tx_hash, wallet, outgoing, counterparty,
@@ -29,6 +26,12 @@ public final class Activity {
                                          token, units, usd, nonce, exclusion, fed, n)
             on conflict (chain_id, wallet, position) do update set seq = excluded.seq
                 where t.seq is null and excluded.seq is not null""";
+
+    private static final String CORRECTIONS = """
+            update chain.transfer t set nonce = coalesce(seen.nonce, t.nonce), exclusion = seen.exclusion
+            from unnest($2::bytea[], $3::bigint[], $4::bytea[], $5::text[]) seen(wallet, position, nonce, exclusion)
+            where t.chain_id = $1 and t.wallet = seen.wallet and t.position = seen.position
+              and (t.nonce, t.exclusion) is distinct from (seen.nonce, seen.exclusion)""";
 
     private static final String APPROVALS = """
             insert into chain.approval
@@ -47,10 +50,12 @@ public final class Activity {
         this.allowances = allowances;
     }
 
-    public Activity and(Activity other) {
-        return new Activity(
-                Stream.concat(movements.stream(), other.movements.stream()).toList(),
-                Stream.concat(allowances.stream(), other.allowances.stream()).toList());
+    List<Movement> movements() {
+        return movements;
+    }
+
+    List<Allowance> allowances() {
+        return allowances;
     }
 
     public Activity from(long block) {
@@ -79,14 +84,19 @@ public final class Activity {
         return movements.stream().map(Movement::wallet).collect(Collectors.toSet());
     }
 
-    /**
-     * Stores it. The headers must already know every log's time, since a transaction is no place to wait for a node.
-     *
-     * @param enrolled whether this scan read that wallet and block for an enrolment
-     */
-    public void store(Commit commit, Headers headers, BiPredicate<Address, Long> enrolled) {
+    /** Gives stored transfers the nonce and the exclusion that this reading shows, which a lost log had hidden. */
+    public void correct(Commit commit) {
+        commit.run(commit.sql(CORRECTIONS)
+                .column(movements, Movement::wallet)
+                .column(movements, each -> each.log().position())
+                .column(movements, Movement::nonce)
+                .column(movements, Movement::exclusion));
+    }
+
+    /** Stores it. The headers must already know every log's time, since a transaction is no place to wait for a node. */
+    public void store(Commit commit, Headers headers, Party party) {
         if (!movements.isEmpty()) {
-            storeTransfers(commit, headers, enrolled);
+            storeTransfers(commit, headers, party);
         }
         if (!allowances.isEmpty()) {
             commit.run(commit.sql(APPROVALS)
@@ -103,10 +113,10 @@ public final class Activity {
         }
     }
 
-    private void storeTransfers(Commit commit, Headers headers, BiPredicate<Address, Long> enrolled) {
+    private void storeTransfers(Commit commit, Headers headers, Party party) {
         List<Boolean> fed = movements.stream()
                 .map(each -> each.spendsDollars()
-                        && enrolled.test(each.wallet(), each.log().block()))
+                        && party.isEnrolled(each.wallet(), each.log().block()))
                 .toList();
         int outflows = (int) fed.stream().filter(Boolean::booleanValue).count();
         if (outflows > 0) {

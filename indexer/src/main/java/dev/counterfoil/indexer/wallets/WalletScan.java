@@ -5,29 +5,42 @@ import dev.counterfoil.chain.Token;
 import dev.counterfoil.chain.TokenEvent;
 import dev.counterfoil.chain.rpc.Log;
 import dev.counterfoil.chain.rpc.LogFilter;
-import dev.counterfoil.chain.rpc.RpcFailure;
+import dev.counterfoil.chain.rpc.Priority;
+import dev.counterfoil.chain.rpc.Rpc;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.index.Exclusion;
+import dev.counterfoil.indexer.node.Crowded;
+import dev.counterfoil.indexer.node.Headers;
 import dev.counterfoil.indexer.node.Range;
+import dev.counterfoil.indexer.node.Stride;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what wallets did with a chain's listed tokens. */
 public final class WalletScan {
-    /** Addresses in one filter. */
-    private static final int AT_ONCE = 1000;
+    /** The blocks that are read to learn how busy the tokens are. */
+    private static final int SAMPLE = 8;
+
+    private static final Duration DENSITY_LASTS = Duration.ofMinutes(5);
+    private static final int CROWDED = 4 * Stride.PLENTY;
 
     private final ChainProfile profile;
     private final List<Address> tokens;
+    private volatile @Nullable Density density;
+
+    private record Density(double logsPerBlock, Instant at) {}
 
     public WalletScan(ChainProfile profile) {
         this.profile = profile;
@@ -49,21 +62,64 @@ public final class WalletScan {
                                 Allowance.PERMIT2_LOCKDOWN));
     }
 
-    /** Just these wallets' logs, in two calls for each thousand. */
-    public List<Log> logs(Range range, Collection<Address> wallets) {
+    /** The cheaper way to read the party's logs around this block. It may ask the node how busy the tokens are. */
+    public Method method(Party party, Rpc rpc, long block) {
+        int wallets = party.size();
+        if (wallets <= Method.AT_ONCE) {
+            return Method.BY_WALLET;
+        }
+        Density known = density;
+        if (known == null || known.at().plus(DENSITY_LASTS).isBefore(Instant.now())) {
+            long width = Math.min(Math.min(SAMPLE, rpc.span()), block + 1);
+            var sample = new Range(rpc, Priority.BACKFILL, block + 1 - width, block);
+            known = seen(sample, sample.inParts(part -> part.logs(filter())));
+        }
+        return Method.cheaper(wallets, rpc.span(), known.logsPerBlock());
+    }
+
+    /** Reads the range, and proves what it keeps of blocks above {@code finalBlock} against their headers. */
+    public WalletLogs read(Range range, Party party, Method method, long finalBlock) {
+        List<Log> logs = logs(range, party, method);
+        Activity activity = activity(range, logs, party);
+        List<Log> kept = activity.logs();
+        var headers = new Headers(range.rpc(), range.priority());
+        headers.fetch(headers.unproven(kept, finalBlock));
+        headers.learnTimes(kept, profile);
+        headers.vouchFor(kept);
+        return new WalletLogs(range, party, method, activity, headers, logs.size());
+    }
+
+    /** At least the party's logs. */
+    public List<Log> logs(Range range, Party party, Method method) {
+        if (method == Method.WHOLE) {
+            List<Log> all = range.logs(filter());
+            if (range.width() >= SAMPLE) {
+                seen(range, all);
+            }
+            return all;
+        }
         List<Log> logs = new ArrayList<>();
-        for (List<Address> some : chunks(wallets)) {
+        for (List<Address> some : chunks(party.within(range))) {
+            if (logs.size() > CROWDED && range.width() > 1) {
+                throw new Crowded();
+            }
             logs.addAll(range.logs(filter().party(1, some)));
             logs.addAll(range.logs(transfersOf(tokens).party(2, some)));
         }
         return logs;
     }
 
+    private Density seen(Range range, List<Log> all) {
+        var now = new Density((double) all.size() / range.width(), Instant.now());
+        density = now;
+        return now;
+    }
+
     /**
      * Reads logs in any order, with repeats, keeping what concerns a wallet that is wanted in the log's block. Asks the
      * node once more if a payment could have bought a position.
      */
-    public Activity activity(Range range, List<Log> logs, BiPredicate<Address, Long> wanted) {
+    public Activity activity(Range range, List<Log> logs, Party party) {
         Set<Log> ordered = new TreeSet<>(Log.CHAIN_ORDER);
         ordered.addAll(logs);
         List<Movement> movements = new ArrayList<>();
@@ -83,8 +139,8 @@ public final class WalletScan {
             }
             previous = log;
         }
-        movements.removeIf(each -> !wanted.test(each.wallet(), each.log().block()));
-        allowances.removeIf(each -> !wanted.test(each.wallet(), each.log().block()));
+        movements.removeIf(each -> !party.wants(each.wallet(), each.log().block()));
+        allowances.removeIf(each -> !party.wants(each.wallet(), each.log().block()));
         return new Activity(markPositions(range, PassThrough.mark(movements)), allowances);
     }
 
@@ -119,6 +175,9 @@ public final class WalletScan {
                 mints.add(List.of(log.txHash(), log.address(), mint.to()));
             }
         }
+        if (mints.isEmpty()) {
+            return movements;
+        }
         return movements.stream()
                 .map(each -> couldBuyPosition(each)
                                 && mints.contains(List.of(each.log().txHash(), each.counterparty(), each.wallet()))
@@ -127,24 +186,19 @@ public final class WalletScan {
                 .toList();
     }
 
-    /** A payee can emit more than a node will serve. That must not stop the index, so its block goes unmarked. */
+    /** One call for each thousand payees. Few of them mint anything, so the payers are named only if they fit too. */
     private static List<Log> mintsByPayees(Range range, List<Movement> payments) {
-        List<Movement> within = payments.stream()
+        Map<Address, Set<Address>> payers = payments.stream()
                 .filter(each -> each.log().block() >= range.from() && each.log().block() <= range.to())
-                .toList();
+                .collect(Collectors.groupingBy(
+                        Movement::counterparty, Collectors.mapping(Movement::wallet, Collectors.toSet())));
         List<Log> logs = new ArrayList<>();
-        for (List<Movement> some : byPair(within)) {
-            LogFilter filter = transfersOf(
-                            some.stream().map(Movement::counterparty).distinct().toList())
-                    .party(1, List.of(Address.ZERO))
-                    .party(2, some.stream().map(Movement::wallet).distinct().toList());
-            try {
-                logs.addAll(range.logs(filter));
-            } catch (RpcFailure failure) {
-                if (range.width() > 1 || failure.kind() != RpcFailure.Kind.TOO_LARGE) {
-                    throw failure;
-                }
-            }
+        for (List<Address> payees : chunks(payers.keySet())) {
+            Set<Address> wallets = payees.stream()
+                    .flatMap(payee -> payers.getOrDefault(payee, Set.of()).stream())
+                    .collect(Collectors.toSet());
+            LogFilter mints = transfersOf(payees).party(1, List.of(Address.ZERO));
+            logs.addAll(range.logs(wallets.size() > Method.AT_ONCE ? mints : mints.party(2, wallets)));
         }
         return logs;
     }
@@ -154,13 +208,6 @@ public final class WalletScan {
         return movement.outgoing() && movement.exclusion() == null && movement.nonce() == null;
     }
 
-    private static List<List<Movement>> byPair(List<Movement> payments) {
-        Set<List<Address>> seen = new HashSet<>();
-        return chunks(payments.stream()
-                .filter(payment -> seen.add(List.of(payment.wallet(), payment.counterparty())))
-                .toList());
-    }
-
     private static LogFilter transfersOf(List<Address> contracts) {
         return LogFilter.of(contracts).topic(0, List.of(TokenEvent.TRANSFER));
     }
@@ -168,8 +215,8 @@ public final class WalletScan {
     private static <T> List<List<T>> chunks(Collection<T> items) {
         List<T> all = List.copyOf(items);
         List<List<T>> chunks = new ArrayList<>();
-        for (int from = 0; from < all.size(); from += AT_ONCE) {
-            chunks.add(all.subList(from, Math.min(all.size(), from + AT_ONCE)));
+        for (int from = 0; from < all.size(); from += Method.AT_ONCE) {
+            chunks.add(all.subList(from, Math.min(all.size(), from + Method.AT_ONCE)));
         }
         return chunks;
     }

@@ -75,6 +75,15 @@ public final class Profiles {
                 .findFirst();
     }
 
+    /** The least time between two blocks that the chain's protocol allows; zero where none is known. */
+    public static Duration leastBlockGap(long id) {
+        return Stream.of(BASE, ETHEREUM, BASE_SEPOLIA)
+                .filter(profile -> profile.id() == id)
+                .map(ChainProfile::blockTime)
+                .findFirst()
+                .orElse(Duration.ZERO);
+    }
+
     private static Token usdc(String address, String domainName) {
         return new Token(
                 "USDC", Address.parse(address), 6, true, new Token.Domain(domainName, "2"), FreezeStyle.CIRCLE);

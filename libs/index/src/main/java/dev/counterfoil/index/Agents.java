@@ -167,19 +167,17 @@ public class Agents {
     }
 
     private Uni<Answer> unknown(long chainId, Reference reference) {
-        return Sql.of("select registry_start, registry_from from chain.cursor where chain_id = $1")
-                .with(chainId)
-                .first(pool, row -> row)
-                .map(cursor -> {
-                    boolean off = cursor.isPresent() && cursor.get().getLong(0) == null;
-                    boolean indexing = !off
-                            && cursor.map(row -> row.getLong(1) > row.getLong(0))
-                                    .orElse(true);
-                    String detail =
-                            "agent: no enrolled agent of yours and no registration on chain %d is named by %s; %s"
-                                    .formatted(chainId, reference.text(), mend(off, indexing));
-                    return refusal(reference, Code.NOT_FOUND.because(detail).with(STILL_INDEXING, indexing));
-                });
+        return Sql.of("""
+                        select registry_start, registry_from > registry_start or exists (
+                            select from chain.registry_gap where chain_id = $1 and kind = 'registration') lacking
+                        from chain.cursor where chain_id = $1""").with(chainId).first(pool, row -> row).map(cursor -> {
+            boolean off = cursor.isPresent() && cursor.get().getLong(0) == null;
+            boolean indexing =
+                    !off && cursor.map(row -> row.getBoolean("lacking")).orElse(true);
+            String detail = "agent: no enrolled agent of yours and no registration on chain %d is named by %s; %s"
+                    .formatted(chainId, reference.text(), mend(off, indexing));
+            return refusal(reference, Code.NOT_FOUND.because(detail).with(STILL_INDEXING, indexing));
+        });
     }
 
     private static String mend(boolean registryOff, boolean indexing) {

@@ -67,7 +67,7 @@ public class Coverages {
     private static Standing standing(List<Row> rows, int wallets, boolean partial) {
         Row cursor = rows.get(0);
         List<Row> tracked =
-                rows.stream().filter(row -> row.getUUID("revision") != null).toList();
+                rows.stream().filter(row -> row.getLong("revision") != null).toList();
         boolean allTracked = tracked.size() == wallets;
         boolean complete = allTracked && tracked.stream().allMatch(row -> row.getBoolean("complete"));
         Optional<Instant> since = tracked.stream()
@@ -80,7 +80,7 @@ public class Coverages {
                 List.of(
                         cursor.getUUID("epoch"),
                         cursor.getLong("rewinds"),
-                        tracked.stream().map(row -> row.getUUID("revision")).toList()));
+                        tracked.stream().map(row -> row.getLong("revision")).toList()));
     }
 
     /** How long the slowest wallet needs, at its latest rate; null if all are complete, or one has no rate yet. */

@@ -8,6 +8,7 @@ import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -46,6 +47,7 @@ public class Histories {
     // Guarded by this, as is each entry's progress. A warm call takes no lock.
     private final Set<Address> paying = new HashSet<>();
     private final Set<Address> backfilled = new HashSet<>();
+    private final Set<Scope> backfilledScopes = EnumSet.noneOf(Scope.class);
     private final Map<Long, Head> heads = new HashMap<>();
     private final Deque<Entry> queue = new ArrayDeque<>();
     private boolean rewound;
@@ -86,7 +88,7 @@ public class Histories {
         this.payments = payments;
         this.asks = asks;
         notifications.on(Topics.TRANSFERS, key -> heard(paying, key));
-        notifications.on(Topics.COVERAGE, key -> heard(backfilled, key));
+        notifications.on(Topics.COVERAGE, this::heardCoverage);
         notifications.on(Topics.REORG, key -> heardReorg());
         notifications.on(Topics.INDEXED, key -> committed(Topics.chain(key), Head.ofKey(key)));
         notifications.onGap(this::forget);
@@ -139,6 +141,14 @@ public class Histories {
         wallets.add(new Address(Topics.afterChain(key)));
     }
 
+    private synchronized void heardCoverage(String key) {
+        if (Address.isWellFormed(Topics.afterChain(key))) {
+            heard(backfilled, key);
+        } else {
+            backfilledScopes.add(Scope.valueOf(Topics.afterChain(key)));
+        }
+    }
+
     private synchronized void heardReorg() {
         rewound = true;
     }
@@ -149,7 +159,7 @@ public class Histories {
         for (Entry entry : entries.asMap().values()) {
             if (entry.key.chainId() == chainId) {
                 boolean urgent = entry.hasAny(paying);
-                if (urgent || rewound || entry.hasAny(backfilled)) {
+                if (urgent || rewound || entry.hasAny(backfilled) || backfilledScopes.contains(entry.spans.scope())) {
                     markStale(entry, urgent);
                 }
                 publish(entry);
@@ -157,6 +167,7 @@ public class Histories {
         }
         paying.clear();
         backfilled.clear();
+        backfilledScopes.clear();
         rewound = false;
         drain();
     }

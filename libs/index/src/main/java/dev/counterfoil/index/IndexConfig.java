@@ -15,9 +15,17 @@ public interface IndexConfig {
     @WithDefault("180")
     int maxHistoryDays();
 
-    /** Whether the identity registry is indexed. */
+    /** Whether the three ERC-8004 registries are indexed. */
     @WithDefault("true")
     boolean registry();
+
+    /** Whether every wallet that is or was bound to a registration is tracked, asked about or not. */
+    @WithDefault("false")
+    boolean census();
+
+    /** Whether every block is read a second time, to catch logs that a node left out without an error. */
+    @WithDefault("true")
+    boolean readTwice();
 
     /** How many registrations, over all chains, may be tracked because someone asked about them. */
     @WithDefault("1000")

@@ -25,9 +25,16 @@ public class Progress {
     public record Following(
             Head indexed, long nodeHead, @Nullable Registry registry) {}
 
-    /** Registry events are stored from {@code fromBlock} on. The percentage is of blocks, not of registrations. */
+    /**
+     * Registry events are stored from {@code fromBlock} on.
+     *
+     * @param complete every block has been read, and no event is known to be missing
+     * @param percent of blocks, not of registrations
+     * @param gaps places where the registries' numbering shows that an event is missing
+     * @param confirmed a second reading of the past has agreed with the first
+     */
     @RegisterForReflection
-    public record Registry(boolean complete, int percent, long fromBlock) {}
+    public record Registry(boolean complete, int percent, long fromBlock, long gaps, boolean confirmed) {}
 
     /** Of enrolled wallets. The percentage, of the days that count as complete, is the least covered wallet's. */
     @RegisterForReflection
@@ -43,7 +50,7 @@ public class Progress {
 
     /** Empty before the first block. */
     public Uni<Optional<Following>> following(long chainId) {
-        return Sql.of("select * from chain.cursor where chain_id = $1")
+        return Sql.of("select * from chain.cursor left join chain.registry_state using (chain_id) where chain_id = $1")
                 .with(chainId)
                 .first(
                         pool,
@@ -70,7 +77,12 @@ public class Progress {
         }
         long from = cursor.getLong("registry_from");
         long end = cursor.getLong("block") + 1;
-        return new Registry(from <= start, from <= start ? 100 : (int) (100 * (end - from) / (end - start)), from);
+        return new Registry(
+                cursor.getBoolean("complete"),
+                from <= start ? 100 : (int) (100 * (end - from) / (end - start)),
+                from,
+                cursor.getLong("gaps"),
+                cursor.getBoolean("confirmed"));
     }
 
     private static Backfill backfill(List<Row> wallets) {

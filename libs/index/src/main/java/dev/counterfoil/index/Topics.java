@@ -17,7 +17,7 @@ public final class Topics {
     /** {@code chainId}: {@link Outflows} has something new. */
     public static final String OUTFLOWS = "outflows";
 
-    /** {@code chainId:0xaddress}: the wallet's coverage changed. */
+    /** {@code chainId:0xaddress}: the wallet's coverage changed; with a {@link Scope} for an address, that of many. */
     public static final String COVERAGE = "coverage";
 
     /** {@code chainId:0xaddress}: the wallet has transfers in new blocks. */

@@ -20,7 +20,8 @@ class Definitions {
             "counterfoil.budget.v1",
             "counterfoil.payee.facts.v1",
             "counterfoil.payee.familiarity.v1",
-            "counterfoil.payment.counted.v1");
+            "counterfoil.payment.counted.v1",
+            "counterfoil.population.v1");
 
     private final List<Definition> all = IDS.stream().map(Definitions::read).toList();
 

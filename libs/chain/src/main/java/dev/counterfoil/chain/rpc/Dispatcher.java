@@ -52,6 +52,16 @@ final class Dispatcher {
         return node;
     }
 
+    /** Turns to this node, since the one in use is behind it. */
+    void prefer(Endpoint ahead) {
+        for (Node other : nodes) {
+            if (other.endpoint.equals(ahead) && !other.equals(node)) {
+                LOG.warnf("Chain %d: node %s is behind; turning to %s", chainId, node.endpoint, ahead);
+                node = other;
+            }
+        }
+    }
+
     boolean paced() {
         return node.pace.limited(now());
     }

@@ -11,7 +11,7 @@ import java.util.Optional;
 /** The calls that wait, one queue to a priority. Checks go first; the rest take turns by stride, so none starves. */
 final class Lanes {
     /** Requests of one priority. Slow backfill therefore never holds the connections that a check needs. */
-    static final int MOST_IN_FLIGHT = 4;
+    static final int MOST_IN_FLIGHT = 8;
 
     private final List<Lane> lanes =
             Arrays.stream(Priority.values()).map(Lane::new).toList();

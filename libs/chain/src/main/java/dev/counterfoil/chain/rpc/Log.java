@@ -1,5 +1,6 @@
 package dev.counterfoil.chain.rpc;
 
+import dev.counterfoil.core.history.Counterparty;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import java.time.Instant;
@@ -26,6 +27,11 @@ public record Log(
         @Nullable Instant time) {
     public static final Comparator<Log> CHAIN_ORDER =
             Comparator.comparingLong(Log::block).thenComparingLong(Log::index);
+
+    /** Orders the logs of one chain. */
+    public long position() {
+        return Counterparty.position(block, (int) index);
+    }
 
     public byte[] bytes() {
         return HexFormat.of().parseHex(data, 2, data.length());

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Which logs to read. A node takes an empty list to mean "any", so none is accepted here.
@@ -30,6 +31,14 @@ public record LogFilter(List<Address> contracts, List<List<Bytes32>> topics) {
     /** Narrowed to logs with one of these addresses at the position. Nodes take up to about 1,000. */
     public LogFilter party(int position, Collection<Address> anyOf) {
         return topic(position, anyOf.stream().map(Bytes32::of).toList());
+    }
+
+    boolean matches(Log log) {
+        return contracts.contains(log.address())
+                && topics.size() <= log.topics().size()
+                && IntStream.range(0, topics.size())
+                        .allMatch(i -> topics.get(i).isEmpty()
+                                || topics.get(i).contains(log.topics().get(i)));
     }
 
     Map<String, Object> over(long from, long to) {

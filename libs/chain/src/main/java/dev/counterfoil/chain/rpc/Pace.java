@@ -34,8 +34,9 @@ final class Pace {
     private static final long SPENT_AFTER = 3 * SECOND;
 
     private final Deque<Long> accepted = new ArrayDeque<>();
-    private double rate;
-    private long learntAt;
+    // Volatile, as any thread may ask whether the node is limited.
+    private volatile double rate;
+    private volatile long learntAt;
     private boolean refusing;
     private long refusingSince;
     private long nextCheck = Long.MIN_VALUE;

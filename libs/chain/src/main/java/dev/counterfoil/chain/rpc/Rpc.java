@@ -29,12 +29,13 @@ public final class Rpc implements AutoCloseable {
     /** In place of a block number: the node's newest block. */
     public static final long LATEST = -1;
 
-    private static final int HEADERS_AT_ONCE = 100;
+    private static final int CALLS_AT_ONCE = 100;
     private static final int NARROWEST_AFTER_OUTAGE = 100;
 
     private final ScheduledThreadPoolExecutor thread;
     private final Transport transport;
     private final Dispatcher dispatcher;
+    private final List<Rpc> eachNode;
 
     public Rpc(Vertx vertx, long chainId, List<Endpoint> nodes) {
         thread = new ScheduledThreadPoolExecutor(
@@ -48,6 +49,21 @@ public final class Rpc implements AutoCloseable {
         thread.setRemoveOnCancelPolicy(true);
         transport = new Transport(vertx);
         dispatcher = new Dispatcher(chainId, nodes, transport, thread);
+        eachNode = nodes.size() == 1
+                ? List.of()
+                : nodes.stream()
+                        .map(node -> new Rpc(vertx, chainId, List.of(node)))
+                        .toList();
+    }
+
+    /** A client for each node alone, in their order, for asking one in particular. Empty if there is only one node. */
+    public List<Rpc> eachNode() {
+        return eachNode;
+    }
+
+    /** Sends what follows to the node of one of {@link #eachNode}. */
+    public void prefer(Rpc one) {
+        thread.execute(() -> dispatcher.prefer(one.dispatcher.node().endpoint));
     }
 
     /** Asks a node that is not yet known which chain it serves, trying for a few seconds. */
@@ -83,20 +99,25 @@ public final class Rpc implements AutoCloseable {
 
     /** By block number. */
     public Uni<Map<Long, BlockHeader>> headers(Collection<Long> blocks, Priority priority) {
+        return inBatches(blocks.stream().distinct().toList(), block -> header(block, priority))
+                .collect()
+                .asMap(BlockHeader::number);
+    }
+
+    /** The answers in order. The calls are made together, so that they travel together, though not without bound. */
+    private <K, T> Multi<T> inBatches(List<K> keys, Function<K, Uni<T>> call) {
         return Multi.createFrom()
-                .iterable(blocks.stream().distinct().toList())
+                .iterable(keys)
                 .group()
                 .intoLists()
-                .of(HEADERS_AT_ONCE)
+                .of(CALLS_AT_ONCE)
                 .onItem()
                 .transformToUniAndConcatenate(some -> Uni.join()
-                        .all(some.stream().map(block -> header(block, priority)).toList())
+                        .all(some.stream().map(call).toList())
                         .andFailFast()
                         .runSubscriptionOn(this::execute))
                 .onItem()
-                .transformToIterable(headers -> headers)
-                .collect()
-                .asMap(BlockHeader::number);
+                .transformToIterable(answers -> answers);
     }
 
     /** Empty if the node does not know the transaction, which may only mean that it has dropped its index. */
@@ -153,6 +174,25 @@ public final class Rpc implements AutoCloseable {
                 .invoke(failure -> narrow(width, failure));
     }
 
+    /** The same for one block, from its receipts: a call for each transaction, but no limit on logs applies. */
+    public Uni<List<Log>> logsFromReceipts(LogFilter filter, long block, Priority priority) {
+        return ask(
+                        priority,
+                        "eth_getBlockByNumber",
+                        List.of(Wire.block(block), false),
+                        json -> nullable(json, found -> Wire.list(found.path("transactions"), Wire::word)))
+                .map(hashes -> hashes.orElseThrow(() -> new RpcFailure(Kind.PAST_HEAD)))
+                .onItem()
+                .transformToMulti(hashes -> inBatches(hashes, hash -> receipt(hash, priority)))
+                .map(found -> found.filter(receipt -> receipt.block() == block)
+                        .orElseThrow(() -> new RpcFailure(Kind.PRUNED, "a receipt is missing")))
+                .onItem()
+                .transformToIterable(Receipt::logs)
+                .filter(filter::matches)
+                .collect()
+                .asList();
+    }
+
     private void narrow(long width, RpcFailure failure) {
         Limit span = dispatcher.node().span;
         if (failure.kind() == Kind.RANGE_TOO_WIDE) {
@@ -163,7 +203,7 @@ public final class Rpc implements AutoCloseable {
         }
     }
 
-    /** Whether the node has lately refused for its rate. Ask on {@link #thread}. */
+    /** Whether the node has lately refused for its rate. */
     public boolean paced() {
         return dispatcher.paced();
     }
@@ -204,6 +244,7 @@ public final class Rpc implements AutoCloseable {
     /** Calls that are still open fail. */
     @Override
     public void close() {
+        eachNode.forEach(Rpc::close);
         thread.shutdownNow();
         dispatcher.abandon();
         transport.close();

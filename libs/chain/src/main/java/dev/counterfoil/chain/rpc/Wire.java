@@ -101,7 +101,7 @@ final class Wire {
         return Instant.ofEpochSecond(quantity(json));
     }
 
-    private static <T> List<T> list(JsonNode json, Function<JsonNode, T> read) {
+    static <T> List<T> list(JsonNode json, Function<JsonNode, T> read) {
         require(json.isArray());
         var items = new ArrayList<T>(json.size());
         json.forEach(item -> items.add(read.apply(item)));

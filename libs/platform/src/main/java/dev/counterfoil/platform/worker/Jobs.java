@@ -71,13 +71,12 @@ public class Jobs {
                         .invoke(() -> notifications.deliver(RAN, name)));
     }
 
-    /** For a process that runs once: does what is due of this task, and stops it. Blocks, and throws if it fails. */
+    /** For a process that runs once: starts the task, and blocks until nothing of it is due. Throws if it fails. */
     public String runDue(String name) {
-        try (Job job = Objects.requireNonNull(jobs.remove(name), name)) {
-            var result = job.drain(false);
-            job.start();
-            return Uni.createFrom().completionStage(result).await().indefinitely();
-        }
+        Job job = Objects.requireNonNull(jobs.get(name), name);
+        var result = job.drain(false);
+        job.start();
+        return Uni.createFrom().completionStage(result).await().indefinitely();
     }
 
     private synchronized Session locks() {

@@ -37,7 +37,7 @@ public class Logbook {
     private final Pool pool;
     private final WorkConfig config;
     private final Worker writer;
-    private final Map<Duty, Line> unwritten = new ConcurrentHashMap<>();
+    private final Map<String, Line> unwritten = new ConcurrentHashMap<>();
 
     private record Line(
             Duty duty,
@@ -54,18 +54,18 @@ public class Logbook {
 
     /** Lists a worker, so that it becomes overdue if it never runs. */
     public void expect(Duty duty) {
-        unwritten.putIfAbsent(duty, new Line(duty, null, null, null, null));
+        unwritten.putIfAbsent(key(duty), new Line(duty, null, null, null, null));
     }
 
     /** The result is published, so it must say nothing of operators and hold no stranger's text. */
     public void succeeded(Duty duty, String result) {
         Instant now = Instant.now();
-        unwritten.put(duty, new Line(duty, now, true, result, now));
+        unwritten.put(key(duty), new Line(duty, now, true, result, now));
     }
 
     public void failed(Duty duty, String cause) {
         unwritten.compute(
-                duty,
+                key(duty),
                 (same, before) ->
                         new Line(duty, Instant.now(), false, cause, before == null ? null : before.succeededAt()));
     }
@@ -74,7 +74,7 @@ public class Logbook {
     public Uni<Void> write() {
         // Sorted, so that two replicas cannot deadlock.
         List<Line> lines = unwritten.values().stream()
-                .sorted(Comparator.comparing(line -> line.duty().toString()))
+                .sorted(Comparator.comparing(line -> key(line.duty())))
                 .toList();
         if (lines.isEmpty()) {
             return Uni.createFrom().voidItem();
@@ -100,8 +100,12 @@ public class Logbook {
                 .column(lines, Line::result)
                 .column(lines, Line::succeededAt)
                 .run(pool)
-                .invoke(() -> lines.forEach(line -> unwritten.remove(line.duty(), line)))
+                .invoke(() -> lines.forEach(line -> unwritten.remove(key(line.duty()), line)))
                 .replaceWithVoid();
+    }
+
+    private static String key(Duty duty) {
+        return duty.name() + ":" + duty.chainId();
     }
 
     void stop(@Observes ShutdownEvent event) {

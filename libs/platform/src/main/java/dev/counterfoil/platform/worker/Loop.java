@@ -19,8 +19,11 @@ public final class Loop implements AutoCloseable {
         thread.setDaemon(true);
     }
 
-    public void start() {
-        thread.start();
+    /** Does nothing if it has been started. */
+    public synchronized void start() {
+        if (thread.getState() == Thread.State.NEW) {
+            thread.start();
+        }
     }
 
     /** Cuts the current or the next rest short. */
