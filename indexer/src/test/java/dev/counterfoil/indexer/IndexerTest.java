@@ -3,6 +3,7 @@ package dev.counterfoil.indexer;
 import static dev.counterfoil.devnet.Devnet.usd;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.counterfoil.chain.Chain;
 import dev.counterfoil.chain.Chains;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.database.ServiceRole;
@@ -27,6 +28,7 @@ import io.quarkus.test.common.QuarkusTestResource;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.core.Vertx;
 import jakarta.inject.Inject;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -35,6 +37,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
@@ -103,13 +106,28 @@ abstract class IndexerTest {
     }
 
     Plan plan() {
-        var chains = Chains.connect(vertx.getDelegate(), List.of(CHAIN + "=" + front.url()), Map.of());
+        return plan(front.url());
+    }
+
+    Plan plan(URI... nodes) {
+        return Plan.of(behind(nodes), config);
+    }
+
+    Chain behind(URI... nodes) {
+        var chains = Chains.connect(
+                vertx.getDelegate(),
+                Stream.of(nodes).map(node -> CHAIN + "=" + node).toList(),
+                Map.of());
         opened.push(chains);
-        return Plan.of(chains.all().get(0), config);
+        return chains.all().get(0);
     }
 
     ChainIndexer start(UnaryOperator<Plan> change) {
-        var started = new ChainIndexer(vertx, postgres.url(ServiceRole.INDEXER), change.apply(plan()), logbook);
+        return start(change.apply(plan()));
+    }
+
+    ChainIndexer start(Plan plan) {
+        var started = new ChainIndexer(vertx, postgres.url(ServiceRole.INDEXER), plan, logbook);
         opened.push(started);
         started.start();
         return started;

@@ -54,6 +54,9 @@ public final class ServeCommand implements Callable<Integer> {
     @Option(names = "--census", description = "Track every wallet that is bound to a registration.")
     boolean census;
 
+    @Option(names = "--once", description = "Bring the index up to date and exit, for cron. Nothing is served.")
+    boolean once;
+
     @Option(names = "--no-registry", description = "Do not index the ERC-8004 registries.")
     boolean noRegistry;
 
@@ -74,12 +77,17 @@ public final class ServeCommand implements Callable<Integer> {
         }
         try (var lock = FolderLock.take(folder.path());
                 var supervisor = new Supervisor()) {
-            var listener = Listener.free(host, port);
+            var listener = Listener.free(host, once ? 0 : port);
             var settings = settings(Nodes.identify(nodes, folder.nodesFile()));
             Terminal.note("Starting, with data in " + lock.folder());
             Database database = external.orElseGet(
                     () -> supervisor.startPostgres(folder.postgres()).join().database());
             database.migrate();
+            if (once) {
+                Server.runOnce(supervisor, lock.folder(), database.allowLogin(ServiceRole.STANDALONE), settings);
+                Terminal.say("The index is up to date.");
+                return 0;
+            }
             Server.start(supervisor, lock.folder(), listener, database.allowLogin(ServiceRole.STANDALONE), settings);
             Credentials credentials = FirstTokens.keptOrMade(folder.credentials(), database, listener.url());
             PrivateFiles.write(folder.credentialsFile(), Json.write(credentials));

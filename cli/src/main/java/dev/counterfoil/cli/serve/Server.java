@@ -26,7 +26,8 @@ public final class Server implements AutoCloseable {
 
     private static final Duration STARTUP = Duration.ofMinutes(3);
     private static final Duration SHUTDOWN = Duration.ofSeconds(20);
-    private static final Pattern THROWN = Pattern.compile("(?m)(?:^Caused by|^|: )[: ]*[\\w.$]+\\.[A-Z][\\w$]+: (.+)$");
+    private static final Pattern THROWN =
+            Pattern.compile("(?m)(?:(?:^Caused by|^|: )[: ]*[\\w.$]+\\.[A-Z][\\w$]+|ERROR Not finished): (.+)$");
 
     private final Process process;
     private final Path log;
@@ -84,6 +85,21 @@ public final class Server implements AutoCloseable {
                 () -> "the server died with exit code " + server.process.exitValue() + "; its log is " + server.log);
     }
 
+    /** Has the server index all that is due, with no listener, and returns once it has ended. */
+    public static void runOnce(Supervisor supervisor, Path folder, DatabaseUrl database, Map<String, String> settings) {
+        var own = Map.of(
+                "COUNTERFOIL_DATABASE_URL", database.text(),
+                "COUNTERFOIL_WORK_ONCE", "true",
+                "QUARKUS_HTTP_HOST_ENABLED", "false",
+                "COUNTERFOIL_STANDALONE_EXIT_WITH_PARENT", "true");
+        Server server =
+                supervisor.start(() -> new Server(folder, own, settings)).join();
+        supervisor.await(() -> !server.process.isAlive());
+        if (server.process.exitValue() != 0) {
+            throw new Failure("the index is not up to date: " + server.lastComplaint() + "\nThe log is " + server.log);
+        }
+    }
+
     private static boolean answers(Listener listener) {
         var request = HttpRequest.newBuilder(URI.create(listener.url() + "/q/health/live"))
                 .timeout(Duration.ofSeconds(5));
@@ -94,7 +110,7 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    /** The root cause of a failed start is the last exception in its log. */
+    /** The root cause of a failed run is the last exception or complaint in its log. */
     private String lastComplaint() {
         try (InputStream in = Files.newInputStream(log)) {
             in.skipNBytes(logStart);

@@ -12,7 +12,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The identity registry's count of its agents at one block, or why it could not be read. */
-record Counter(@Nullable BigInteger agents, @Nullable String notMeasured) {
+public record Counter(@Nullable BigInteger agents, @Nullable String notMeasured) {
     static final String DEFINITION = "counterfoil.population.v1";
 
     /**
@@ -22,7 +22,7 @@ record Counter(@Nullable BigInteger agents, @Nullable String notMeasured) {
     static final Bytes32 SLOT = new Bytes32("0xa040f782729de4970518741823ec1276cbcd41a0c7493f62d173341566a04e00");
 
     /** Many nodes keep state only near the head, so each is tried. */
-    static Counter read(Chain chain, long block, Bytes32 hash) {
+    public static Counter read(Chain chain, long block, Bytes32 hash) {
         Address registry = Objects.requireNonNull(chain.profile().registries()).identity();
         var reader = Reader.usual(chain.rpc());
         Counter counter = read(reader.rpc(), registry, block, hash);

@@ -5,7 +5,13 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.counterfoil.core.value.Json;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one call as a limited or lagging node would. {@link RpcFront} documents the settings. */
@@ -23,6 +29,11 @@ final class FaultyNode {
     volatile boolean refusesStateOverrides;
     volatile boolean refusesLogsPastHead;
     volatile int lag;
+    volatile long prunedBelow;
+    volatile boolean keepsNoState;
+    volatile boolean shuffles;
+    volatile boolean omitsTimes;
+    volatile Predicate<JsonNode> loses = log -> false;
 
     private final Upstream node;
 
@@ -38,6 +49,9 @@ final class FaultyNode {
         if (refusesStateOverrides && method.equals("eth_call") && params.size() > 2) {
             throw new Refusal(Refused.STATE_OVERRIDE, 200, -32602, "too many arguments, want at most 2");
         }
+        if (keepsNoState && method.equals("eth_getStorageAt")) {
+            throw new Refusal(Refused.PRUNED, 200, -32602, "Block requested not found");
+        }
         if (method.equals("eth_getLogs") && params.path(0) instanceof ObjectNode filter && !filter.has("blockHash")) {
             return logs(call, filter);
         }
@@ -52,6 +66,9 @@ final class FaultyNode {
         if (range != null && to - from + 1 > range.blocks()) {
             throw range.refusal().of(range.blocks(), to - from + 1);
         }
+        if (from < prunedBelow) {
+            throw new Refusal(Refused.PRUNED, 200, 4444, "pruned history unavailable");
+        }
         if (to > head && refusesLogsPastHead) {
             throw new Refusal(Refused.PAST_HEAD, 200, -32602, "block range extends beyond current head block");
         }
@@ -65,7 +82,22 @@ final class FaultyNode {
             long firstOver = number(answer.path("result").path(size.logs()).path("blockNumber"), head);
             throw size.refusal().of(size.logs(), from, Math.max(from, firstOver - 1));
         }
+        if (answer.path("result") instanceof ArrayNode logs) {
+            spoil(logs);
+        }
         return answer;
+    }
+
+    private void spoil(ArrayNode logs) {
+        List<JsonNode> kept =
+                logs.valueStream().filter(loses.negate()).collect(Collectors.toCollection(ArrayList::new));
+        if (shuffles) {
+            Collections.shuffle(kept, new Random(kept.size()));
+        }
+        if (omitsTimes) {
+            kept.forEach(log -> ((ObjectNode) log).remove("blockTimestamp"));
+        }
+        logs.removeAll().addAll(kept);
     }
 
     private JsonNode lagging(JsonNode call, String method, ArrayNode params) throws Refusal, IOException {

@@ -7,6 +7,7 @@ public enum RangeRefusal {
     MONAD(413, -32614, "eth_getLogs is limited to a %d range"),
     QUICKNODE(413, -32614, "eth_getLogs is limited to a %,d range"),
     ALCHEMY(400, -32600, "Under the Free tier plan, you can make eth_getLogs requests with up to a %d block range."),
+    BASE(200, -32000, "block range too large"),
     ANKR(200, -32062, "Block range is too large"),
     INFURA(200, -32602, "range %2$d exceeds limit of %1$d"),
     /** It names this limit whatever its real one is. */

@@ -8,5 +8,9 @@ public enum Refused {
     BATCH,
     STATE_OVERRIDE,
     PAST_HEAD,
+    PRUNED,
+    /** A log left out of an answer, with no error. */
+    LOST,
+    STALLED,
     DOWN
 }

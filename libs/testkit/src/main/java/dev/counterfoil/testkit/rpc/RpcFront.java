@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,7 @@ public final class RpcFront implements AutoCloseable {
     private volatile Duration latency = Duration.ZERO;
     private volatile boolean refusesBatches;
     private volatile boolean down;
+    private final AtomicReference<@Nullable String> stalling = new AtomicReference<>();
 
     private record Reply(int status, Object body) {}
 
@@ -132,6 +135,47 @@ public final class RpcFront implements AutoCloseable {
         return this;
     }
 
+    /** Leaves these logs out of its answers, with no error. */
+    public RpcFront loseLogs(Predicate<JsonNode> which) {
+        node.loses = log -> {
+            boolean lost = which.test(log);
+            if (lost) {
+                refusals.merge(Refused.LOST, 1L, Long::sum);
+            }
+            return lost;
+        };
+        return this;
+    }
+
+    public RpcFront shuffleLogs(boolean shuffle) {
+        node.shuffles = shuffle;
+        return this;
+    }
+
+    /** Logs come without their block's time, as from older nodes. */
+    public RpcFront omitLogTimes(boolean omit) {
+        node.omitsTimes = omit;
+        return this;
+    }
+
+    /** Refuses the logs of blocks before this one. */
+    public RpcFront pruneBelow(long block) {
+        node.prunedBelow = block;
+        return this;
+    }
+
+    /** Refuses to read storage, as a node does that no longer has the block's state. */
+    public RpcFront refuseStorage(boolean refuse) {
+        node.keepsNoState = refuse;
+        return this;
+    }
+
+    /** The next call of this method that travels alone is never answered. */
+    public RpcFront stallNext(String method) {
+        stalling.set(method);
+        return this;
+    }
+
     /** Hangs up on every request. The port stays bound, so that nothing else can take it meanwhile. */
     public RpcFront goDown() {
         down = true;
@@ -182,6 +226,11 @@ public final class RpcFront implements AutoCloseable {
             if (down) {
                 refusals.merge(Refused.DOWN, 1L, Long::sum);
                 return;
+            }
+            String method = request.path("method").asText();
+            if (method.equals(stalling.getAndUpdate(next -> method.equals(next) ? null : next))) {
+                refusals.merge(Refused.STALLED, 1L, Long::sum);
+                Thread.sleep(Long.MAX_VALUE);
             }
             Reply reply = request.isArray() ? batch(request) : single(request, admit(1) == 1);
             Thread.sleep(latency.toMillis());
