@@ -19,6 +19,9 @@
     <module>libs/index</module>
     <module>indexer</module>
     <module>gate-service</module>
+    <module>watch-service</module>
+    <module>blast-service</module>
+    <module>pass-service</module>
     <module>status-service</module>
     <module>standalone</module>
     <module>cli</module>
@@ -122,6 +125,21 @@
       <dependency>
         <groupId>dev.counterfoil</groupId>
         <artifactId>counterfoil-gate-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-watch-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-blast-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-pass-service</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -24,6 +24,18 @@
     </dependency>
     <dependency>
       <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-watch-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-blast-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-pass-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
       <artifactId>counterfoil-status-service</artifactId>
     </dependency>
   </dependencies>

@@ -42,6 +42,21 @@ create table ledger.indexer_record partition of ledger.record (primary key (id))
 create index on ledger.indexer_record (subject, id);
 call ledger.make_append_only('ledger.indexer_record');
 
+create table ledger.watch_record partition of ledger.record (primary key (id))
+    for values in ('watch') partition by range (id);
+create index on ledger.watch_record (subject, id);
+call ledger.make_append_only('ledger.watch_record');
+
+create table ledger.blast_record partition of ledger.record (primary key (id))
+    for values in ('blast') partition by range (id);
+create index on ledger.blast_record (subject, id);
+call ledger.make_append_only('ledger.blast_record');
+
+create table ledger.pass_record partition of ledger.record (primary key (id))
+    for values in ('pass') partition by range (id);
+create index on ledger.pass_record (subject, id);
+call ledger.make_append_only('ledger.pass_record');
+
 -- What many records share, such as a payee's facts or a policy, is stored once under its SHA-256.
 create table ledger.part (
     digest bytea primary key,
@@ -92,8 +107,13 @@ end $$;
 select ledger.add_partitions();
 
 revoke all on function ledger.add_partitions from public;
-grant execute on function ledger.add_partitions to counterfoil_gate, counterfoil_indexer;
+grant execute on function ledger.add_partitions
+    to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass;
 grant select, insert on ledger.gate_record, ledger.part to counterfoil_gate;
 grant select, insert on ledger.indexer_record, ledger.part to counterfoil_indexer;
+grant select, insert on ledger.watch_record, ledger.part to counterfoil_watch;
+grant select, insert on ledger.blast_record, ledger.part to counterfoil_blast;
+grant select, insert on ledger.pass_record, ledger.part to counterfoil_pass;
 grant select on ledger.indexer_record to counterfoil_status;
-grant insert on ledger.inbox to counterfoil_gate, counterfoil_indexer;
+grant insert on ledger.inbox
+    to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass;

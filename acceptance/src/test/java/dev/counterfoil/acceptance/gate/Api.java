@@ -12,44 +12,44 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 
 /** Sends bodies exactly as a test wrote them, but for single quotes, which stand for double ones. */
-record Api(String url, String token) {
+public record Api(String url, String token) {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-    record Reply(int status, String type, String body) {
-        JsonNode json() {
+    public record Reply(int status, String type, String body) {
+        public JsonNode json() {
             return Json.read(body.getBytes(UTF_8), JsonNode.class);
         }
 
-        JsonNode ok() {
+        public JsonNode ok() {
             assertThat(status).as(body).isBetween(200, 201);
             return json();
         }
 
-        void refused(int expected, String cause) {
+        public void refused(int expected, String cause) {
             assertThat(status).as(body).isEqualTo(expected);
             assertThat(type).startsWith("application/problem+json");
             assertThat(json().path("detail").asText()).contains(cause);
         }
     }
 
-    Api as(String other) {
+    public Api as(String other) {
         return new Api(url, other);
     }
 
-    Reply get(String path) {
+    public Reply get(String path) {
         return send("GET", path, "");
     }
 
-    Reply post(String path, String body, String... headers) {
+    public Reply post(String path, String body, String... headers) {
         return send("POST", path, body, headers);
     }
 
-    Reply send(String method, String path, String body, String... headers) {
+    public Reply send(String method, String path, String body, String... headers) {
         return send(method, path, HttpRequest.BodyPublishers.ofString(body.replace('\'', '"')), headers);
     }
 
-    Reply send(String method, String path, HttpRequest.BodyPublisher body, String... headers) {
+    public Reply send(String method, String path, HttpRequest.BodyPublisher body, String... headers) {
         var request = HttpRequest.newBuilder(URI.create(url + path))
                 .timeout(Child.PATIENCE)
                 .header("Content-Type", "application/json")

@@ -6,6 +6,9 @@ import java.util.Locale;
 public enum ServiceRole {
     GATE,
     INDEXER,
+    WATCH,
+    BLAST,
+    PASS,
     STATUS,
     STANDALONE;
 

@@ -1,0 +1,88 @@
+package dev.counterfoil.acceptance.witness;
+
+import dev.counterfoil.acceptance.Service;
+import dev.counterfoil.database.ServiceRole;
+import dev.counterfoil.devnet.Devnet;
+import dev.counterfoil.testkit.postgres.TestPostgres;
+import dev.counterfoil.testkit.rpc.RpcFront;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/**
+ * A chain, an indexer and a Gate, and the Watch, the blast radius and the Pass once a test asks for them. Each service
+ * runs under its own role and behind its own front. Every test shares it, so none may count on being alone.
+ */
+final class World implements AutoCloseable {
+    final TestPostgres postgres = TestPostgres.start();
+    final Devnet chain = Devnet.start();
+    final String adminToken = postgres.adminToken();
+    private final Map<ServiceRole, RpcFront> nodes = new EnumMap<>(ServiceRole.class);
+    private final Map<ServiceRole, Service> services = new EnumMap<>(ServiceRole.class);
+
+    private World() {
+        chain.blocks().startTicking();
+        need(ServiceRole.INDEXER, ServiceRole.GATE);
+    }
+
+    /** Starts those that are not running, together, and waits until all are ready. */
+    void need(ServiceRole... roles) {
+        for (ServiceRole role : roles) {
+            services.computeIfAbsent(role, absent -> replica(role, Map.of()));
+        }
+        for (ServiceRole role : roles) {
+            services.get(role).awaitReady();
+        }
+    }
+
+    Service service(ServiceRole role) {
+        if (!services.containsKey(role)) {
+            need(role);
+        }
+        return services.get(role);
+    }
+
+    /** The node as that service sees it. */
+    RpcFront node(ServiceRole role) {
+        return nodes.computeIfAbsent(role, absent -> RpcFront.before(chain.url()));
+    }
+
+    /** Starts a further process of a service, which the caller awaits and closes. */
+    Service replica(ServiceRole role, Map<String, String> settings) {
+        var environment = new HashMap<>(settings);
+        environment.put("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
+        String module = role == ServiceRole.INDEXER ? "indexer" : role.name().toLowerCase(Locale.ROOT) + "-service";
+        return Service.start(module, postgres.url(role), node(role).url().toString(), environment);
+    }
+
+    /** SIGKILL. The service starts again when it is next asked for. */
+    void kill(ServiceRole role) {
+        services.remove(role).process().kill();
+    }
+
+    @Override
+    public void close() {
+        services.values().forEach(Service::close);
+        nodes.values().forEach(RpcFront::close);
+        chain.close();
+        postgres.close();
+    }
+
+    static final class Shared implements ParameterResolver {
+        @Override
+        public boolean supportsParameter(ParameterContext parameter, ExtensionContext test) {
+            return parameter.getParameter().getType() == World.class;
+        }
+
+        @Override
+        public World resolveParameter(ParameterContext parameter, ExtensionContext test) {
+            return test.getRoot()
+                    .getStore(ExtensionContext.Namespace.GLOBAL)
+                    .computeIfAbsent(World.class, type -> new World(), World.class);
+        }
+    }
+}

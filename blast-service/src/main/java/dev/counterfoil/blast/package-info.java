@@ -1,0 +1,2 @@
+/** What a stolen key would move. */
+package dev.counterfoil.blast;

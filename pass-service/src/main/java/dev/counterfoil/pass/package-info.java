@@ -1,0 +1,2 @@
+/** Issues, signs and revokes Passes. */
+package dev.counterfoil.pass;

@@ -1,0 +1,2 @@
+/** Scores payments, and keeps incidents. */
+package dev.counterfoil.watch;
