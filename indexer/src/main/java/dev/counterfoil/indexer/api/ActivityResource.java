@@ -3,6 +3,7 @@ package dev.counterfoil.indexer.api;
 import dev.counterfoil.core.history.Coverage;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.index.Approvals;
+import dev.counterfoil.index.Lookup;
 import dev.counterfoil.index.Payments;
 import dev.counterfoil.index.Transfer;
 import dev.counterfoil.platform.access.Caller;
@@ -104,7 +105,7 @@ public class ActivityResource {
                 .map(page -> new ApprovalList(page.items(), page.nextCursor(), found.coverage(), APPROVALS_UNSEEN)));
     }
 
-    private Uni<Lookup.Covered> covered(RoutingContext http, long chainId, Query query) {
+    private Uni<Lookup.Found> covered(RoutingContext http, long chainId, Query query) {
         String reference = Params.required("agent", query.agent(), text -> text);
         return lookup.covered(Caller.of(http), chainId, reference, query.takesPartial());
     }

@@ -1,5 +1,6 @@
 package dev.counterfoil.indexer.api;
 
+import dev.counterfoil.index.Lookup;
 import dev.counterfoil.indexer.registry.EventTable;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.platform.http.Params;

@@ -5,6 +5,7 @@ import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Untrusted;
 import dev.counterfoil.index.Agent;
 import dev.counterfoil.index.Binding;
+import dev.counterfoil.index.Lookup;
 import dev.counterfoil.index.Progress;
 import dev.counterfoil.index.Progress.Following;
 import dev.counterfoil.index.Registrations;

@@ -8,6 +8,7 @@ import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Untrusted;
 import dev.counterfoil.index.Agent;
 import dev.counterfoil.index.Binding;
+import dev.counterfoil.index.Lookup;
 import dev.counterfoil.platform.access.Caller;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.platform.http.Page;

@@ -20,6 +20,13 @@ import org.jspecify.annotations.Nullable;
 /** Finds the agent that a caller means. A warm call reads only memory. */
 @Singleton
 public class Agents {
+    /** The rows that {@link #agent} reads. */
+    static final String ENROLLED = """
+            select id, operator_id, name, policy_name, paused, array(
+                select address from gate.wallet where agent_id = a.id and removed_at is null order by id) wallets
+            from gate.agent a
+            """;
+
     private static final String STILL_INDEXING = "still_indexing";
     private static final int REMEMBERED = 100_000;
     private static final int LISTED = 10;
@@ -193,16 +200,13 @@ public class Agents {
     }
 
     private Uni<Agent.Enrolled> readEnrolled(long agentId) {
-        return Sql.of("""
-                        select id, operator_id, name, policy_name, paused, array(
-                            select address from gate.wallet where agent_id = a.id and removed_at is null order by id) wallets
-                        from gate.agent a where id = $1""")
+        return Sql.of(ENROLLED + "where id = $1")
                 .with(agentId)
                 .first(pool, Agents::agent)
                 .map(found -> found.orElseThrow(() -> Code.NOT_FOUND.because("agent: there is no such agent")));
     }
 
-    private static Agent.Enrolled agent(Row row) {
+    static Agent.Enrolled agent(Row row) {
         return new Agent.Enrolled(
                 row.getLong("id"),
                 row.getLong("operator_id"),

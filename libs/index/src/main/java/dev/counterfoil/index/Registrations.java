@@ -8,6 +8,7 @@ import io.vertx.mutiny.sqlclient.Row;
 import jakarta.inject.Singleton;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,11 @@ public class Registrations {
         String chosen =
                 "select token_id from chain.registration where chain_id = $1 and token_id > $3 order by 1 limit $4";
         return read(chainId, chosen, tokenId == null ? BigInteger.ONE.negate() : tokenId, limit);
+    }
+
+    /** Those of these tokens that exist. */
+    public Uni<List<Agent.Registered>> of(long chainId, Collection<BigInteger> tokenIds) {
+        return read(chainId, "select distinct unnest($3::numeric[]) token_id limit $4", tokenIds, tokenIds.size());
     }
 
     Uni<List<Agent.Registered>> named(long chainId, Reference reference, int limit) {

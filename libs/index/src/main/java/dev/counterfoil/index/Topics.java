@@ -32,6 +32,9 @@ public final class Topics {
     /** {@code chainId:block:freshAt}: everything that the commit changed has been announced. */
     public static final String INDEXED = "indexed";
 
+    /** {@code chainId}, sent by the Watch: rows of {@code watch.agent} have a new serial. */
+    public static final String SCORED = "scored";
+
     public static final String ANY = "*";
 
     private Topics() {}

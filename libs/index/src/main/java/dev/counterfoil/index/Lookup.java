@@ -1,12 +1,8 @@
-package dev.counterfoil.indexer.api;
+package dev.counterfoil.index;
 
 import dev.counterfoil.chain.ChainProfile;
 import dev.counterfoil.chain.Chains;
 import dev.counterfoil.core.history.Coverage;
-import dev.counterfoil.index.Agent;
-import dev.counterfoil.index.Agents;
-import dev.counterfoil.index.Asks;
-import dev.counterfoil.index.Coverages;
 import dev.counterfoil.platform.access.Caller;
 import dev.counterfoil.platform.problem.Problem;
 import dev.counterfoil.platform.problem.Problem.Code;
@@ -17,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the chain and the agent that a request is about, and says so when they are not indexed yet. */
 @Singleton
-class Lookup {
+public class Lookup {
     private static final long LONGEST_RETRY_SECONDS = 60;
     private static final long QUOTA_RETRY_SECONDS = 3600;
 
@@ -26,7 +22,7 @@ class Lookup {
     private final Coverages coverages;
     private final Asks asks;
 
-    record Covered(Agent agent, Coverage coverage) {}
+    public record Found(Agent agent, Coverage coverage) {}
 
     Lookup(Chains chains, Agents agents, Coverages coverages, Asks asks) {
         this.chains = chains;
@@ -35,12 +31,12 @@ class Lookup {
         this.asks = asks;
     }
 
-    ChainProfile chain(@Nullable String named) {
+    public ChainProfile chain(@Nullable String named) {
         return chains.choose(named).profile();
     }
 
     /** An agent key sees its own enrolment, and otherwise only what anyone sees. */
-    Uni<Agent> agent(Caller caller, long chainId, String reference) {
+    public Uni<Agent> agent(Caller caller, long chainId, String reference) {
         Long ownId = caller.agentId();
         if (ownId == null) {
             return resolve(caller.operatorId(), chainId, reference);
@@ -54,10 +50,10 @@ class Lookup {
     }
 
     /** Has a registration tracked, and unless {@code partial} answers 202 until the agent's history is in. */
-    Uni<Covered> covered(Caller caller, long chainId, String reference, boolean partial) {
+    public Uni<Found> covered(Caller caller, long chainId, String reference, boolean partial) {
         return agent(caller, chainId, reference)
                 .call(this::ask)
-                .chain(agent -> coverages.of(agent, chainId).map(coverage -> new Covered(agent, coverage)))
+                .chain(agent -> coverages.of(agent, chainId).map(coverage -> new Found(agent, coverage)))
                 .invoke(found -> {
                     boolean neverComplete =
                             found.agent() instanceof Agent.Registered registered && registered.lacksBindings();
