@@ -4,6 +4,8 @@ import dev.counterfoil.core.history.Counterparty;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Usd;
+import dev.counterfoil.core.watch.Habits;
+import dev.counterfoil.core.watch.Payment;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.Objects;
@@ -52,5 +54,23 @@ public record Transfer(
         return known
                 ? Optional.of(new Counterparty(counterparty, position(), 0, Usd.ZERO, Usd.ZERO))
                 : Optional.empty();
+    }
+
+    /** As the scorer is asked about it, if it is {@link #counted}. */
+    public Payment asPayment() {
+        return new Payment(time, counterparty, usd);
+    }
+
+    /** Tells the agent's habits of it, whatever it is. */
+    public void feed(Habits habits) {
+        if (counted()) {
+            habits.paid(asPayment());
+        } else if (direction == Direction.IN) {
+            habits.received(counterparty, usd);
+        } else if (units.signum() == 0) {
+            habits.sentNothing(counterparty);
+        } else {
+            habits.sentUncounted(counterparty);
+        }
     }
 }

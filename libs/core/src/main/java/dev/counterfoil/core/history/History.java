@@ -2,10 +2,8 @@ package dev.counterfoil.core.history;
 
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Usd;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class History {
     private final Set<Address> own;
     private final Map<Address, Counterparty> known = new HashMap<>();
-    private final Map<Integer, List<Address>> byEnd = new HashMap<>();
+    private final Resemblances resemblances = new Resemblances();
     private Usd largest = Usd.ZERO;
 
     /** An empty history. The agent's own wallets are known before any other address. */
@@ -33,9 +31,7 @@ public final class History {
         for (Counterparty counterparty : seen) {
             Address address = counterparty.address();
             if (!known.containsKey(address)) {
-                for (int end : ends(address)) {
-                    byEnd.computeIfAbsent(end, unused -> new ArrayList<>(1)).add(address);
-                }
+                resemblances.add(address);
             }
             known.merge(address, counterparty, Counterparty::merge);
             largest = largest.max(counterparty.largest());
@@ -59,23 +55,13 @@ public final class History {
     private @Nullable Address imitated(Address payee, long payeeKnownSince) {
         Address earliest = null;
         long earliestSince = payeeKnownSince;
-        for (int end : ends(payee)) {
-            for (Address candidate : byEnd.getOrDefault(end, List.of())) {
-                Counterparty other = known.get(candidate);
-                if (other != null && other.knownSince() < earliestSince && LookAlikes.alike(payee, candidate)) {
-                    earliest = candidate;
-                    earliestSince = other.knownSince();
-                }
+        for (Address candidate : resemblances.of(payee)) {
+            Counterparty other = known.get(candidate);
+            if (other != null && other.knownSince() < earliestSince) {
+                earliest = candidate;
+                earliestSince = other.knownSince();
             }
         }
         return earliest;
-    }
-
-    private static int[] ends(Address address) {
-        String hex = address.hex();
-        return new int[] {
-            Integer.parseInt(hex, 2, 2 + LookAlikes.SHARED_END, 16),
-            ~Integer.parseInt(hex, hex.length() - LookAlikes.SHARED_END, hex.length(), 16)
-        };
     }
 }
