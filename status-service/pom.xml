@@ -7,7 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>counterfoil-status-service</artifactId>
-  <description>Serves the definitions</description>
+  <description>Serves the status and the definitions</description>
 
   <dependencies>
     <dependency>

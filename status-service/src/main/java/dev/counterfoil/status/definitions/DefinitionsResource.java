@@ -1,6 +1,7 @@
 package dev.counterfoil.status.definitions;
 
 import dev.counterfoil.platform.http.Page;
+import dev.counterfoil.status.page.Pages;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import io.smallrye.common.annotation.NonBlocking;
@@ -11,8 +12,8 @@ import jakarta.ws.rs.core.MediaType;
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
-import org.jboss.resteasy.reactive.ResponseHeader;
 import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestResponse;
 
 /** Serves each definition as JSON, or as a page to a browser. */
 @Path("/def")
@@ -20,11 +21,10 @@ import org.jboss.resteasy.reactive.RestPath;
 @Tag(name = "Definitions")
 public class DefinitionsResource {
     /** Offered at a lower weight, so that a client which accepts anything gets JSON. */
-    private static final String PAGE = "text/html;charset=utf-8;qs=0.5";
-
-    private static final String NOTHING_FROM_ELSEWHERE = "default-src 'none'; style-src 'unsafe-inline'";
+    private static final String PAGE = Pages.HTML + ";qs=0.5";
 
     private final Definitions definitions;
+    private final Pages pages;
 
     @CheckedTemplate(basePath = "definitions")
     static class Templates {
@@ -35,8 +35,9 @@ public class DefinitionsResource {
         static native TemplateInstance one(Definition definition);
     }
 
-    DefinitionsResource(Definitions definitions) {
+    DefinitionsResource(Definitions definitions, Pages pages) {
         this.definitions = definitions;
+        this.pages = pages;
     }
 
     @GET
@@ -49,9 +50,8 @@ public class DefinitionsResource {
     @GET
     @Produces(PAGE)
     @Operation(hidden = true)
-    @ResponseHeader(name = "Content-Security-Policy", value = NOTHING_FROM_ELSEWHERE)
-    public String listPage() {
-        return Templates.list(definitions.all()).render();
+    public RestResponse<String> listPage() {
+        return pages.send(Templates.list(definitions.all()));
     }
 
     @GET
@@ -66,8 +66,7 @@ public class DefinitionsResource {
     @Path("/{id}")
     @Produces(PAGE)
     @Operation(hidden = true)
-    @ResponseHeader(name = "Content-Security-Policy", value = NOTHING_FROM_ELSEWHERE)
-    public String onePage(@RestPath String id) {
-        return Templates.one(definitions.named(id)).render();
+    public RestResponse<String> onePage(@RestPath String id) {
+        return pages.send(Templates.one(definitions.named(id)));
     }
 }

@@ -7,38 +7,17 @@ import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
 
 import dev.counterfoil.core.history.Counterparty;
-import dev.counterfoil.database.ServiceRole;
-import dev.counterfoil.testkit.postgres.TestPostgres;
+import dev.counterfoil.status.Postgres;
 import io.quarkus.test.common.QuarkusTestResource;
-import io.quarkus.test.common.QuarkusTestResourceLifecycleManager;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.File;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
-@QuarkusTestResource(DefinitionsTest.Postgres.class)
+@QuarkusTestResource(Postgres.class)
 class DefinitionsTest {
     private static final String FAMILIARITY = "/def/counterfoil.payee.familiarity.v1";
-
-    public static class Postgres implements QuarkusTestResourceLifecycleManager {
-        private TestPostgres postgres;
-
-        @Override
-        public Map<String, String> start() {
-            postgres = TestPostgres.start();
-            var config = new HashMap<>(postgres.config(ServiceRole.STATUS));
-            config.put("quarkus.http.test-port", "0");
-            return config;
-        }
-
-        @Override
-        public void stop() {
-            postgres.close();
-        }
-    }
 
     @Test
     void everyDefinitionInTheSourceIsServed() {
