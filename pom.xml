@@ -17,6 +17,7 @@
     <module>libs/recorder</module>
     <module>libs/chain</module>
     <module>libs/index</module>
+    <module>libs/outbound</module>
     <module>indexer</module>
     <module>gate-service</module>
     <module>watch-service</module>
@@ -115,6 +116,11 @@
       <dependency>
         <groupId>dev.counterfoil</groupId>
         <artifactId>counterfoil-index</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-outbound</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -16,6 +16,10 @@
     </dependency>
     <dependency>
       <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-outbound</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
       <artifactId>counterfoil-recorder</artifactId>
     </dependency>
     <dependency>

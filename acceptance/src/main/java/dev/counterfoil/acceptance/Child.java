@@ -30,10 +30,14 @@ public final class Child implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
-    /** Starts a command. It inherits none of the user's own Counterfoil settings, so it cannot reach their server. */
+    /**
+     * Starts a command. It inherits none of the user's own Counterfoil settings, so it cannot reach their server,
+     * and it fetches strangers' URLs from loopback only.
+     */
     public static Child start(String name, Map<String, String> environment, List<String> command) {
         var builder = new ProcessBuilder(command);
         builder.environment().keySet().removeIf(key -> key.startsWith("COUNTERFOIL_") || key.startsWith("QUARKUS_"));
+        builder.environment().put("COUNTERFOIL_OUTBOUND_REACH", "loopback");
         builder.environment().putAll(environment);
         try {
             return new Child(name, builder);

@@ -58,6 +58,7 @@ public final class DemoCommand implements Callable<Integer> {
             Terminal.note("Starting the server, and indexing that history...");
             var settings = Map.of(
                     "COUNTERFOIL_RPC", Devnet.CHAIN_ID + "=" + demo.chain().url(),
+                    "COUNTERFOIL_OUTBOUND_REACH", "loopback",
                     "COUNTERFOIL_INDEX_HISTORY_DAYS", "130",
                     "COUNTERFOIL_INDEX_REGISTRY", "true");
             Server.start(supervisor, run.folder(), listener, database.allowLogin(ServiceRole.STANDALONE), settings);
