@@ -125,6 +125,19 @@ public final class Rpc implements AutoCloseable {
         return ask(priority, "eth_getTransactionReceipt", List.of(txHash.hex()), json -> nullable(json, Wire::receipt));
     }
 
+    /** Empty as for {@link #receipt}. A transaction that is not yet in a block is found too. */
+    public Uni<Optional<Transaction>> transaction(Bytes32 txHash, Priority priority) {
+        return ask(
+                priority, "eth_getTransactionByHash", List.of(txHash.hex()), json -> nullable(json, Wire::transaction));
+    }
+
+    /** Empty if the block holds none, or if the node has no such block. */
+    public Uni<Optional<Bytes32>> firstTransaction(long block, Priority priority) {
+        return ask(priority, "eth_getBlockByNumber", List.of(Wire.block(block), false), json -> Optional.ofNullable(
+                        json.path("transactions").get(0))
+                .map(Wire::word));
+    }
+
     public Uni<byte[]> code(Address address, long block, Priority priority) {
         return ask(priority, "eth_getCode", List.of(address.hex(), Wire.block(block)), Wire::data);
     }

@@ -3,6 +3,7 @@ package dev.counterfoil.chain.rpc;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -76,7 +77,17 @@ final class Wire {
                 timed ? time(stamp) : null);
     }
 
+    static Transaction transaction(JsonNode json) {
+        return new Transaction(
+                new BigInteger(digits(json.path("value")), 16),
+                !digits(json.path("input")).isEmpty());
+    }
+
     static Receipt receipt(JsonNode json) {
+        // Ethereum's receipts from before 2017. Anyone can cite one, so it must not count as an outage of the node.
+        if (json.hasNonNull("root") && !json.hasNonNull("status")) {
+            throw new RpcFailure(RpcFailure.Kind.UNSUPPORTED, "the receipt has no status");
+        }
         return new Receipt(
                 word(json.path("transactionHash")),
                 quantity(json.path("blockNumber")),
