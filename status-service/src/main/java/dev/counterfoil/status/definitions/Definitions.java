@@ -18,6 +18,7 @@ import java.util.Objects;
 class Definitions {
     private static final List<String> IDS = List.of(
             "counterfoil.budget.v1",
+            "counterfoil.claim.v1",
             "counterfoil.payee.facts.v1",
             "counterfoil.payee.familiarity.v1",
             "counterfoil.payment.counted.v1",

@@ -1,5 +1,7 @@
 package dev.counterfoil.core.value;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import java.util.Objects;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * {@code {"untrusted": true, "source", "text"}}, cleaned of characters that could hide or reorder words.
  */
 @JsonPropertyOrder({"untrusted", "source", "text"})
+@JsonIgnoreProperties(value = "untrusted", allowGetters = true)
 public final class Untrusted {
     public static final int LONGEST = 200;
 
@@ -20,7 +23,8 @@ public final class Untrusted {
     private final String text;
 
     /** Fences {@code raw}. The source, such as {@code erc8004.registration.name}, is our own word for its origin. */
-    public Untrusted(String source, String raw) {
+    @JsonCreator
+    public Untrusted(@JsonProperty("source") String source, @JsonProperty("text") String raw) {
         this.source = source;
         this.text = raw.codePoints()
                 .map(c -> Character.isWhitespace(c) ? ' ' : c)
