@@ -35,6 +35,11 @@ public class Lookup {
         return chains.choose(named).profile();
     }
 
+    /** The registration that anyone would mean by this reference. */
+    public Uni<Agent.Registered> registration(long chainId, String reference) {
+        return resolve(null, chainId, reference).map(Agent.Registered.class::cast);
+    }
+
     /** An agent key sees its own enrolment, and otherwise only what anyone sees. */
     public Uni<Agent> agent(Caller caller, long chainId, String reference) {
         Long ownId = caller.agentId();

@@ -30,6 +30,7 @@ final class FaultyNode {
     volatile boolean refusesLogsPastHead;
     volatile int lag;
     volatile long prunedBelow;
+    volatile long indexesFrom;
     volatile boolean keepsNoState;
     volatile boolean shuffles;
     volatile boolean omitsTimes;
@@ -54,6 +55,10 @@ final class FaultyNode {
         }
         if (method.equals("eth_getLogs") && params.path(0) instanceof ObjectNode filter && !filter.has("blockHash")) {
             return logs(call, filter);
+        }
+        if (indexesFrom > 0 && method.matches("eth_getTransaction(Receipt|ByHash)")) {
+            JsonNode answer = node.ask(call);
+            return number(answer.at("/result/blockNumber"), indexesFrom) < indexesFrom ? result(call, null) : answer;
         }
         return lag == 0 ? node.ask(call) : lagging(call, method, params);
     }

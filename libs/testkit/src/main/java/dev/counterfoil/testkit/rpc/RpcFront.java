@@ -164,6 +164,12 @@ public final class RpcFront implements AutoCloseable {
         return this;
     }
 
+    /** Answers null for transactions and receipts in blocks before this one, as a node with a short index does. */
+    public RpcFront forgetTransactionsBelow(long block) {
+        node.indexesFrom = block;
+        return this;
+    }
+
     /** Refuses to read storage, as a node does that no longer has the block's state. */
     public RpcFront refuseStorage(boolean refuse) {
         node.keepsNoState = refuse;
