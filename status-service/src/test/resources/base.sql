@@ -1,7 +1,7 @@
 -- A healthy index of 60 agents and 90 feedback entries, with rows of another chain that must not be counted.
 drop schema if exists chain cascade;
 select maintenance.create_chain_schema();
-truncate worker.run, finding.claim, finding.probe, finding.level;
+truncate worker.run, worker.setting, finding.claim, finding.probe, finding.level;
 
 insert into chain.cursor (chain_id, name, block, block_hash, block_time, head, fresh_at, final_time, registry_from,
     registry_start, began, confirmed_to, registry_confirmed_from, audited_to, recovered, census, history_days, sources)
@@ -11,6 +11,8 @@ insert into worker.run (name, chain_id, service, label, schedule, overdue_after,
 select name, chain_id, 'indexer', name, 'all the time', '1 hour', now(), true, 'nothing was due', now()
 from (values ('index.follow', 8453), ('index.backfill', 8453), ('index.population', 0), ('index.claims', 0),
              ('index.records', 0), ('index.levels', 0)) duty (name, chain_id);
+
+insert into worker.setting values ('outbound_reach', 'public');
 
 insert into finding.population_check
 select gen_random_uuid(), 8453, now() - age, checked, epoch, 0, true, agents, agents

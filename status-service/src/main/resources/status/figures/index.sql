@@ -7,7 +7,7 @@ select case
     when not exists (select from chain.registry_state where chain_id = :chain) then 'the registries are not indexed'
 end;
 
--- figure chain_name: Chain
+-- figure chain_name: Name of the chain
 -- if null: it has no name
 select (select nullif(name, '') from chain.cursor where chain_id = :chain);
 

@@ -24,6 +24,14 @@ alter table worker.run enable row level security;
 create policy anyone_reads on worker.run for select using (true);
 create policy a_service_writes_its_own on worker.run using (pg_has_role('counterfoil_' || service, 'usage'));
 
+-- The indexer's settings that limit what it can find out, as it last started with them. These are public too.
+create table worker.setting (
+    name  text primary key,
+    value text not null
+);
+grant select on worker.setting to counterfoil_service;
+grant insert, update on worker.setting to counterfoil_indexer;
+
 -- What the indexer has found out. Unlike the chain's rows it cannot be read again, so it outlives a rebuild.
 create schema finding;
 grant usage on schema finding to counterfoil_service;

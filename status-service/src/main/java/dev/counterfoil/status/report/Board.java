@@ -42,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 @Startup
 @Singleton
 class Board {
-    /** While nobody looks, a gauge rests this many times as long. */
+    /** While nobody looks, a gauge rests this many times as long. A new chain is still found at once. */
     private static final int IDLE_RESTS = 10;
 
     private static final Duration IDLE_TICK = Duration.ofSeconds(2);
@@ -77,7 +77,7 @@ class Board {
         workers = Gauge.start("workers", lookUps, client -> Statements.run(client, workersSql, WorkerStatus::of));
         changed = Gauge.start("verdicts", counts, client -> Statements.run(client, changedSql, ChangedVerdict::of));
         idling = new Worker(vertx, "Reading the status", IDLE_TICK, () -> Uni.createFrom()
-                .completionStage(onAll(gauge -> gauge.readIfRested(IDLE_RESTS))));
+                .completionStage(onAll(gauge -> gauge.readIfRested(gauge.equals(chains) ? 1 : IDLE_RESTS))));
         idling.wake();
         notifications.on(
                 Jobs.RAN,

@@ -1,11 +1,14 @@
 package dev.counterfoil.status.report;
 
+import dev.counterfoil.core.value.Json;
 import dev.counterfoil.platform.access.Access;
 import dev.counterfoil.status.page.Pages;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
+import io.quarkus.runtime.StartupEvent;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
+import jakarta.enterprise.event.Observes;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -36,6 +39,13 @@ public class StatusResource {
         this.pages = pages;
     }
 
+    /** The first answer would otherwise wait for the serialiser and the template to be loaded. */
+    void rehearse(@Observes StartupEvent event) {
+        Status status = board.status().await().indefinitely();
+        Json.write(status);
+        page(status);
+    }
+
     @GET
     @Path("/api/status")
     @Produces(MediaType.APPLICATION_JSON)
@@ -49,9 +59,11 @@ public class StatusResource {
     @Path("/status")
     @Produces(Pages.HTML)
     @Operation(hidden = true)
-    public Uni<RestResponse<String>> page(@Context HttpServerRequest request) {
-        return access.identify(request)
-                .chain(board::status)
-                .map(status -> pages.send(Templates.status(status, new StatusPage(status))));
+    public Uni<RestResponse<String>> statusPage(@Context HttpServerRequest request) {
+        return access.identify(request).chain(board::status).map(this::page);
+    }
+
+    private RestResponse<String> page(Status status) {
+        return pages.send(Templates.status(status, new StatusPage(status)));
     }
 }

@@ -98,6 +98,9 @@ final class Unknowns {
     }
 
     private void findings() {
+        if (chain.is("outbound_reach", "none") || chain.is("outbound_reach", "loopback")) {
+            add("outbound_off", "What any document or endpoint on the internet says: this site does not contact them.");
+        }
         count("claims_unchecked", "claims_without_verdict", "claim", "The truth of %s not checked yet.");
         count("verdicts_unknown", "verdicts_unknown", "claim", "The truth of %s that a check could not settle.");
         count("documents_unasked", "documents_never_asked", "document", "The content of %s not asked for yet.");

@@ -19,9 +19,13 @@ import org.jboss.logging.Logger;
 public final class Gauge<T> {
     private static final Logger LOG = Logger.getLogger(Gauge.class);
 
-    /** The longest that an answer is held back for a reading, and the cost below which one is worth waiting for. */
-    private static final Duration MOMENT = Duration.ofMillis(60);
+    /** The longest that an answer is held back for a reading. One that cannot come by then is not waited for. */
+    private static final Duration MOMENT = Duration.ofMillis(50);
 
+    /** A reading this young is served while the next is under way, so a steady stream of visitors never waits. */
+    private static final Duration RECENT = Duration.ofMillis(1500);
+
+    /** A reading that costs this much is not waited for even after a run on demand. */
     private static final Duration LONG = Duration.ofMillis(250);
 
     private final String name;
@@ -82,8 +86,9 @@ public final class Gauge<T> {
         if (!queued) {
             queued = true;
             wantedAt = reading.isDone() ? System.nanoTime() : wantedAt;
-            reading = lane.queue(this::read);
-            if (cost.compareTo(MOMENT) < 0) {
+            reading = lane.queue(this::read, cost);
+            boolean recent = last.at() != null && since(finishedAt).compareTo(RECENT) < 0;
+            if (!recent && lane.backlog().compareTo(MOMENT) < 0) {
                 settled = reading.copy().completeOnTimeout(null, MOMENT.toMillis(), MILLISECONDS);
             }
         }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 
 /** Reads the database one thing at a time, so that it never takes more than one connection and one core there. */
@@ -22,6 +23,7 @@ public final class Lane implements AutoCloseable {
     private final Duration statementTimeout;
     private final int restPerCost;
     private final ExecutorService thread;
+    private final AtomicLong backlog = new AtomicLong();
 
     /** A gauge on this lane rests {@code restPerCost} times as long as its reading takes. */
     public Lane(String name, Pool pool, Duration statementTimeout, int restPerCost) {
@@ -40,8 +42,15 @@ public final class Lane implements AutoCloseable {
                 Math.max(LEAST_REST.toNanos(), Math.min(MOST_REST.toNanos(), cost.toNanos() * restPerCost)));
     }
 
-    CompletableFuture<Void> queue(Runnable turn) {
-        return CompletableFuture.runAsync(turn, thread);
+    CompletableFuture<Void> queue(Runnable turn, Duration cost) {
+        backlog.addAndGet(cost.toNanos());
+        return CompletableFuture.runAsync(turn, thread)
+                .whenComplete((done, failure) -> backlog.addAndGet(-cost.toNanos()));
+    }
+
+    /** How long all that is queued should take. */
+    Duration backlog() {
+        return Duration.ofNanos(backlog.get());
     }
 
     /** Blocks. All the statements see one moment of the database, so what they give adds up. */

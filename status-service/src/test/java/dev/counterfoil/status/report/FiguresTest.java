@@ -135,11 +135,12 @@ class FiguresTest extends OnBase {
 
     @Test
     void whatIsNotKnownFollowsTheState() {
-        List<String> causes = List.of("census_off", "blocks_read_once", "history_read_once");
+        List<String> causes = List.of("census_off", "blocks_read_once", "history_read_once", "outbound_off");
         assertThat(unknowns(after()))
                 .contains("verdicts_unknown", "wallet_backfill", "honest_nodes")
                 .doesNotContainAnyElementsOf(causes);
         assertThat(unknowns(after(
+                        "update worker.setting set value = 'none'",
                         "update chain.cursor set census = false, confirmed_to = 9, registry_confirmed_from = 200")))
                 .containsAll(causes);
 
