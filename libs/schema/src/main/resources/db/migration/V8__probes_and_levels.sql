@@ -18,14 +18,14 @@ create table finding.probe (
     shown_reason text,
     handshake    text check (handshake in ('mcp', 'a2a', 'x402')),
     content_hash bytea,
-    -- When it last had its turn in a round: the epoch if never, null if it takes no request.
-    turn_at      timestamptz,
+    -- When to ask next: the epoch at first, and null if it takes no request.
+    due_at       timestamptz,
     -- Grows in the order of commits whenever a request changes what is shown.
     serial       bigint,
     primary key (hash, kind)
 );
-create index on finding.probe (turn_at, host) where turn_at is not null;
-create index on finding.probe (host, turn_at) where turn_at is not null;
+create index on finding.probe (due_at) where due_at is not null;
+create index on finding.probe (host, due_at) where due_at is not null;
 create index on finding.probe (content_hash) where content_hash is not null;
 create index on finding.probe (serial) where serial is not null;
 
@@ -92,7 +92,7 @@ create table finding.level_cursor (
 create table finding.level_coverage (
     chain_id bigint not null,
     wallet   bytea not null,
-    revision uuid not null,
+    revision bigint not null,
     complete boolean not null,
     primary key (chain_id, wallet)
 );

@@ -22,10 +22,10 @@ public class Approvals {
             cross join lateral (
                 select * from chain.approval
                 where chain_id = $1 and wallet = w.wallet
-                  and position > greatest($6, w.covered_from - 1) and position < w.until
-                order by position limit $7) a
+                  and position > greatest($7, w.covered_from - 1) and position < w.until
+                order by position limit $8) a
             where w.covered_from is not null
-            order by position limit $7""";
+            order by position limit $8""";
 
     private final Pool pool;
 

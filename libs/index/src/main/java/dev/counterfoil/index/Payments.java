@@ -16,26 +16,28 @@ public class Payments {
     /** The definition of a counted payment. */
     public static final String DEFINITION = "counterfoil.payment.counted.v1";
 
-    /** Each wallet's first $8 transfers (all, if null) after position $6 and before $7. */
+    /** The exclusion of the transfer {@code t} of the wallet {@code w}, a row of {@link Spans#WALLETS}; null if none. */
+    static final String MARK = """
+            case when t.exclusion = 'zero_value' then t.exclusion
+                 when not t.position <@ w.bound then 'before_registration'
+                 when t.position < w.own_until[array_position(w.own, t.counterparty)] then 'own_address'
+                 else t.exclusion end""";
+
+    /** Each wallet's first $9 transfers (all, if null) after position $7 and before $8. */
     private static final String MARKED = "with " + Spans.WALLETS + """
             , marked as (
-                select t.*, case
-                    when t.exclusion = 'zero_value' then t.exclusion
-                    when not t.position <@ w.bound then 'before_registration'
-                    when t.position < own.until then 'own_address'
-                    else t.exclusion end mark
+                select t.*, %s mark
                 from wallets w
                 cross join lateral (
                     select * from chain.transfer
                     where chain_id = $1 and wallet = w.wallet
-                      and position > greatest($6, w.covered_from - 1) and position < least($7, w.until)
-                    order by position limit $8) t
-                left join wallets own on own.wallet = t.counterparty
+                      and position > greatest($7, w.covered_from - 1) and position < least($8, w.until)
+                    order by position limit $9) t
                 where w.covered_from is not null)
-            """;
+            """.formatted(MARK);
 
     private static final String PAGE =
-            MARKED + "select distinct on (position) * from marked order by position, outgoing desc limit $8";
+            MARKED + "select distinct on (position) * from marked order by position, outgoing desc limit $9";
 
     /** {@link Transfer#asCounterparty}, summed where the rows are. */
     private static final String SUMMARY = MARKED + """
@@ -43,9 +45,9 @@ public class Payments {
                    least(coalesce(sum(usd) filter (where counted), 0), 9223372036854775807)::bigint paid,
                    coalesce(max(usd) filter (where counted), 0) largest
             from (select *, outgoing and mark is null counted from marked) t
-            where case when outgoing then units > 0 else usd >= $9 end
+            where case when outgoing then units > 0 else usd >= $10 end
             group by counterparty
-            order by bool_or(counted) desc, max(position) desc limit $10""";
+            order by bool_or(counted) desc, max(position) desc limit $11""";
 
     private final Pool pool;
 

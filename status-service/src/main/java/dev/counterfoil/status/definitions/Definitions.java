@@ -19,10 +19,12 @@ class Definitions {
     private static final List<String> IDS = List.of(
             "counterfoil.budget.v1",
             "counterfoil.claim.v1",
+            "counterfoil.level.v1",
             "counterfoil.payee.facts.v1",
             "counterfoil.payee.familiarity.v1",
             "counterfoil.payment.counted.v1",
-            "counterfoil.population.v1");
+            "counterfoil.population.v1",
+            "counterfoil.record.probe.v1");
 
     private final List<Definition> all = IDS.stream().map(Definitions::read).toList();
 
