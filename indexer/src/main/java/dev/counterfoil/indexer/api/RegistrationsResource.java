@@ -1,20 +1,20 @@
 package dev.counterfoil.indexer.api;
 
-import dev.counterfoil.core.value.Address;
+import static dev.counterfoil.platform.database.Session.await;
+
+import dev.counterfoil.chain.Chain;
+import dev.counterfoil.chain.Chains;
 import dev.counterfoil.core.value.InvalidInput;
-import dev.counterfoil.core.value.Untrusted;
 import dev.counterfoil.index.Agent;
-import dev.counterfoil.index.Binding;
+import dev.counterfoil.index.Asks;
 import dev.counterfoil.index.Lookup;
 import dev.counterfoil.index.Progress;
 import dev.counterfoil.index.Progress.Following;
-import dev.counterfoil.index.Registrations;
 import dev.counterfoil.platform.access.Caller;
 import dev.counterfoil.platform.http.Page;
 import dev.counterfoil.platform.http.Params;
 import dev.counterfoil.platform.problem.Problem.Code;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -35,82 +35,64 @@ import org.jspecify.annotations.Nullable;
 @Tag(name = "Index")
 public class RegistrationsResource {
     private final Lookup lookup;
-    private final Registrations registrations;
+    private final Chains chains;
+    private final AgentPages pages;
     private final Progress progress;
+    private final Asks asks;
 
     @RegisterForReflection
     public record RegisteredAgents(
             List<RegisteredAgent> items, @Nullable String nextCursor, Progress.Registry registry) {}
 
-    @RegisterForReflection
-    public record RegisteredAgent(
-            BigInteger id,
-            Address owner,
-            List<Address> wallets,
-            @Nullable Untrusted name,
-            @Nullable String slug,
-            List<BoundWallet> bindings) {
-        static RegisteredAgent of(Agent.Registered agent) {
-            return new RegisteredAgent(
-                    agent.tokenId(),
-                    agent.owner(),
-                    agent.wallets(),
-                    agent.name(),
-                    agent.slug(),
-                    agent.bindings().stream().map(BoundWallet::of).toList());
-        }
-    }
-
-    @RegisterForReflection
-    public record BoundWallet(
-            Binding.Role role,
-            Address wallet,
-            long fromBlock,
-            @Nullable Long activeFromBlock,
-            @Nullable Long untilBlock) {
-        static BoundWallet of(Binding binding) {
-            Long active = binding.activeFrom();
-            Long until = binding.until();
-            return new BoundWallet(
-                    binding.role(),
-                    binding.wallet(),
-                    Binding.blockOf(binding.from()),
-                    active == null ? null : Binding.blockOf(active),
-                    until == null ? null : Binding.blockOf(until));
-        }
-    }
-
-    RegistrationsResource(Lookup lookup, Registrations registrations, Progress progress) {
+    RegistrationsResource(Lookup lookup, Chains chains, AgentPages pages, Progress progress, Asks asks) {
         this.lookup = lookup;
-        this.registrations = registrations;
+        this.chains = chains;
+        this.pages = pages;
         this.progress = progress;
+        this.asks = asks;
     }
 
     @GET
     @Operation(summary = "Registered agents by token id; until `registry.complete`, older ones are missing")
     @APIResponse(responseCode = "200", description = "A page of agents")
     @APIResponse(responseCode = "202", description = "No block is indexed yet")
-    public Uni<RegisteredAgents> list(
-            @RestQuery @Nullable String chain, @RestQuery @Nullable String cursor, @RestQuery @Nullable String limit) {
-        long chainId = lookup.chain(chain).id();
+    public RegisteredAgents list(
+            @RestQuery @Nullable String chain,
+            @RestQuery("min_level") @Nullable String minLevel,
+            @RestQuery @Nullable String cursor,
+            @RestQuery @Nullable String limit) {
+        Chain chosen = chains.choose(chain);
+        Integer least = Params.optional("min_level", minLevel, RegistrationsResource::level);
         BigInteger after = Params.optional("cursor", cursor, RegistrationsResource::tokenId);
         int size = Page.limit(limit);
-        return progress.following(chainId)
-                .map(RegistrationsResource::registry)
-                .chain(registry -> registrations.after(chainId, after, size + 1).map(rows -> {
-                    var page = Page.of(rows, size, Agent.Registered::tokenId).map(RegisteredAgent::of);
-                    return new RegisteredAgents(page.items(), page.nextCursor(), registry);
-                }));
+        Progress.Registry registry =
+                registry(await(progress.following(chosen.profile().id())));
+        Page<RegisteredAgent> page = least == null || least == 0
+                ? pages.all(chosen, after, size)
+                : pages.atLeast(chosen, least, after, size);
+        return new RegisteredAgents(page.items(), page.nextCursor(), registry);
     }
 
     @GET
     @Path("{id}")
-    @Operation(summary = "One registered agent, by token id, slug or bound wallet")
+    @Operation(summary = "One registered agent, by token id, slug or bound wallet, with the evidence for its level")
     @APIResponse(responseCode = "200", description = "The agent")
     @APIResponse(responseCode = "202", description = "Not found so far, and the registry is still backfilling")
-    public Uni<RegisteredAgent> one(@RestPath String id, @RestQuery @Nullable String chain) {
-        return lookup.agent(Caller.ANONYMOUS, lookup.chain(chain).id(), id)
-                .map(agent -> RegisteredAgent.of((Agent.Registered) agent));
+    public RegisteredAgent one(@RestPath String id, @RestQuery @Nullable String chain) {
+        Chain chosen = chains.choose(chain);
+        var agent = (Agent.Registered)
+                await(lookup.agent(Caller.ANONYMOUS, chosen.profile().id(), id));
+        // This gets its payments measured. With the quota full they are not, which the answer says.
+        await(asks.file(agent));
+        return pages.one(chosen, agent.tokenId())
+                .orElseThrow(() -> Code.NOT_INDEXED_YET.because("this registration is being indexed again; ask again"));
+    }
+
+    private static int level(String text) {
+        if (!text.matches("[0-9]")) {
+            throw new InvalidInput("a level is a whole number from 0 to 9");
+        }
+        return Integer.parseInt(text);
     }
 
     private static Progress.Registry registry(Optional<Following> following) {
