@@ -35,10 +35,9 @@ final class Gateways {
         Uni<Fetched> best =
                 Uni.createFrom().item(Failure.of(sources.isEmpty() ? Kind.NOT_CONTACTED : Kind.GATEWAYS_FAILED));
         for (Source source : sources) {
-            best = best.chain(sofar -> settled(sofar)
+            best = best.chain(sofar -> settled(sofar, uri)
                     ? Uni.createFrom().item(sofar)
-                    : ask(source, uri)
-                            .map(next -> next instanceof Document || sofar instanceof Failure ? next : sofar));
+                    : ask(source, uri).map(next -> worth(next) >= worth(sofar) ? next : sofar));
         }
         return best;
     }
@@ -72,9 +71,22 @@ final class Gateways {
         return source.own() ? outbound.sendToOwn(request) : outbound.send(request);
     }
 
-    private static boolean settled(Fetched fetched) {
+    /** Bytes that could not be checked are no reason to stop, unless no gateway's could be. */
+    private static boolean settled(Fetched fetched, Ipfs uri) {
         return fetched instanceof Document document
-                && document.cid().orElseThrow().result() != CidCheck.Result.DIFFERS;
+                && (!uri.path().isEmpty() || document.cid().orElseThrow().result() == CidCheck.Result.MATCHES);
+    }
+
+    /** How much a result tells. Of two that tell as much, the later is from one of our own gateways. */
+    private static int worth(Fetched fetched) {
+        if (fetched instanceof Document document) {
+            return switch (document.cid().orElseThrow().result()) {
+                case MATCHES -> 4;
+                case UNCHECKED -> 3;
+                case DIFFERS -> 2;
+            };
+        }
+        return fetched instanceof Failure failure && failure.kind() != Kind.GATEWAYS_FAILED ? 1 : 0;
     }
 
     private static Failure failed(Outcome outcome) {
