@@ -15,13 +15,8 @@ record Rig(Path folder, TestPostgres postgres, Serve serve) implements AutoClose
     static Rig start(URI node) throws IOException {
         Path folder =
                 Files.createTempDirectory(Files.createDirectories(Product.home().resolve("bench/target")), "run-");
-        var postgres = TestPostgres.start();
+        var postgres = durablePostgres();
         try {
-            List<String> lax = postgres.sql(
-                    "select name from pg_settings where name in ('fsync', 'synchronous_commit', 'full_page_writes') and setting <> 'on'");
-            if (!lax.isEmpty()) {
-                throw new IllegalStateException("Postgres is not durable: " + lax);
-            }
             return new Rig(
                     folder,
                     postgres,
@@ -30,6 +25,17 @@ record Rig(Path folder, TestPostgres postgres, Serve serve) implements AutoClose
             postgres.close();
             throw e;
         }
+    }
+
+    static TestPostgres durablePostgres() {
+        var postgres = TestPostgres.start();
+        List<String> lax = postgres.sql(
+                "select name from pg_settings where name in ('fsync', 'synchronous_commit', 'full_page_writes') and setting <> 'on'");
+        if (!lax.isEmpty()) {
+            postgres.close();
+            throw new IllegalStateException("Postgres is not durable: " + lax);
+        }
+        return postgres;
     }
 
     Client operator() {
