@@ -95,22 +95,22 @@ class ClaimSweepTest extends ClaimStory {
     }
 
     @Test
-    void unknownsAreDueSoonerEachTimeLaterAndAreCheckedWhenDue() throws IOException {
+    void anUnknownIsTriedAgainSoonThenMoreSlowlyAndOnceSettledWeekly() throws IOException {
         Host host = host();
-        Feedback feedback = rates(host.serve("/review", "Good"));
         host.down = true;
-        assertThat(code(rates(host.serve("/other", "Good")))).isEqualTo("not_fetched");
+        Feedback feedback = rates(host.serve("/review", "Good"));
+        assertThat(code(feedback)).isEqualTo("not_fetched");
         String wait = "select round(extract(epoch from due_at - checked_at) / 60) from finding.claim where block = ?";
-        long other = feedback.given().block() + 1;
-        assertThat(postgres.sql(wait, other)).containsExactly("1");
+        long block = feedback.given().block();
+        assertThat(postgres.sql(wait, block)).containsExactly("1");
         checkAgain();
-        assertThat(postgres.sql(wait, other)).containsExactly("4");
+        assertThat(postgres.sql(wait, block)).containsExactly("4");
 
         host.down = false;
-        postgres.sql("update finding.claim set due_at = now() where block = ?", other);
+        postgres.sql("update finding.claim set due_at = now() where block = ?", block);
         verdict(rates(PROSE));
 
-        eventually(() -> assertThat(postgres.sql(wait, other)).containsExactly("10080"));
+        eventually(() -> assertThat(postgres.sql(wait, block)).containsExactly("10080"));
     }
 
     @Test
