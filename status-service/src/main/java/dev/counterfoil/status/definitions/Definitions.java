@@ -17,6 +17,7 @@ import java.util.Objects;
 @RegisterResources(globs = "definitions/*.json")
 class Definitions {
     private static final List<String> IDS = List.of(
+            "counterfoil.blast.v1",
             "counterfoil.budget.v1",
             "counterfoil.claim.v1",
             "counterfoil.level.v1",
