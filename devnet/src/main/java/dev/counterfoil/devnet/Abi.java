@@ -53,7 +53,7 @@ public final class Abi {
     }
 
     /** Solidity's {@code keccak256(abi.encode(...))}. */
-    static Bytes32 hash(Object... values) {
+    public static Bytes32 hash(Object... values) {
         return hashOfHex(encode(values));
     }
 

@@ -52,6 +52,11 @@ public final class Contracts {
         return deploy(Artifacts.own("FakeToken"));
     }
 
+    /** An ordinary ERC-20 of 18 decimals that no profile lists. Anyone can {@code mint(address,uint256)}. */
+    public Address otherToken() {
+        return deploy(Artifacts.own("OtherToken"));
+    }
+
     /** Uniswap's merkle distributor, unfunded, with one claim: index 0 and an empty proof. */
     public Address distributor(Address claimant, Usd amount) {
         Bytes32 leaf = Abi.hashOfHex(Abi.encode(0) + claimant.hex().substring(2) + Abi.encode(amount));
@@ -75,7 +80,7 @@ public final class Contracts {
     /** A real Uniswap v2 pair with a million USDC and a million of another token. */
     public Pool pool() {
         var deployer = new Wallet(chain, DEPLOYER, null);
-        Address other = deploy(Artifacts.own("OtherToken"));
+        Address other = otherToken();
         Address factory = deploy(Artifacts.uniswapFactory(), Address.ZERO);
         deployer.calls(factory, "createPair(address,address)", USDC, other);
         Address pair = Abi.word(chain.rpc().view(factory, "getPair(address,address)", USDC, other), 0)

@@ -34,6 +34,9 @@ public final class Devnet implements AutoCloseable {
     public static final Address REPUTATION = Address.parse("0x8004BAa17C55a88189AE136b182e5fdA19dE9b63");
     public static final Address VALIDATION = Address.parse("0x8004Cc8439f36fd5F9F049D9fF86523Df6dAAB58");
 
+    /** ETH in dollars, at the address of Base's feed. {@code set(int256,uint256)} gives it another price and date. */
+    public static final Address ETH_FEED = Address.parse("0x71041dddad3595F9CEd3DcCFBe3D1F4b0a16Bb70");
+
     /** MetaMask's EIP-7702 delegate: a wallet product, not a sweeper. */
     public static final Address METAMASK_DELEGATE = Address.parse("0x63c0c19a282a1B52b07dD5a65b58948A07DAE32B");
 

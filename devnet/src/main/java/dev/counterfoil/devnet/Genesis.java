@@ -38,6 +38,7 @@ final class Genesis {
         place(REPUTATION, Artifacts.own("ReputationRegistry"), IDENTITY);
         place(VALIDATION, Artifacts.own("ValidationRegistry"), IDENTITY);
         place(METAMASK_DELEGATE, Artifacts.metaMaskDelegate(), unowned("delegation manager"), unowned("entry point"));
+        place(Devnet.ETH_FEED, Artifacts.own("PriceFeed"));
         installUsdc();
     }
 

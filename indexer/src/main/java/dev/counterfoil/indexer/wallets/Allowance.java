@@ -22,8 +22,8 @@ record Allowance(
         Via via,
         BigInteger units,
         @Nullable Long expiration) {
-    static final Bytes32 PERMIT2_APPROVAL = Abi.hash("Approval(address,address,address,uint160,uint48)");
-    static final Bytes32 PERMIT2_PERMIT = Abi.hash("Permit(address,address,address,uint160,uint48,uint48)");
+    static final Bytes32 PERMIT2_APPROVAL = TokenEvent.PERMIT2_APPROVAL;
+    static final Bytes32 PERMIT2_PERMIT = TokenEvent.PERMIT2_PERMIT;
     static final Bytes32 PERMIT2_LOCKDOWN = Abi.hash("Lockdown(address,address,address)");
 
     static Allowance of(Log log, TokenEvent.Approval approval) {

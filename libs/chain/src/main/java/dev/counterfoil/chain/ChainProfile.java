@@ -1,5 +1,6 @@
 package dev.counterfoil.chain;
 
+import dev.counterfoil.core.blast.Lead;
 import dev.counterfoil.core.value.Address;
 import java.time.Duration;
 import java.util.List;
@@ -23,7 +24,7 @@ public record ChainProfile(
         int finalityDepth,
         Duration blockTime,
         boolean minesOnDemand) {
-    public static final Address PERMIT2 = Address.parse("0x000000000022D473030F116dDEE9F6B43aC78BA3");
+    public static final Address PERMIT2 = Lead.PERMIT2;
     public static final Address MULTICALL3 = Address.parse("0xcA11bde05977b3631167028862bE2a173976CA11");
 
     public ChainProfile {

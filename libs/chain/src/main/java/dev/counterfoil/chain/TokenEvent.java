@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 public sealed interface TokenEvent {
     Bytes32 TRANSFER = Abi.hash("Transfer(address,address,uint256)");
     Bytes32 APPROVAL = Abi.hash("Approval(address,address,uint256)");
+    Bytes32 PERMIT2_APPROVAL = Abi.hash("Approval(address,address,address,uint160,uint48)");
+    Bytes32 PERMIT2_PERMIT = Abi.hash("Permit(address,address,address,uint160,uint48,uint48)");
     Bytes32 AUTHORIZATION_USED = Abi.hash("AuthorizationUsed(address,bytes32)");
 
     Set<Bytes32> FREEZES = Arrays.stream(FreezeStyle.values())

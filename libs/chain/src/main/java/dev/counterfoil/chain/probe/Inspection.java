@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The second look at payees that have code: what a payment to each does, and any code that is not in the book. */
 final class Inspection {
@@ -36,10 +37,15 @@ final class Inspection {
     }
 
     Uni<Map<Sighting, Payment>> read(List<Sighting> payees, Priority priority) {
-        return Groups.halving(payees, group -> simulate(group, priority));
+        return read(payees, null, priority);
     }
 
-    private Uni<Map<Sighting, Payment>> simulate(List<Sighting> payees, Priority priority) {
+    /** At the block of this hash, or at the newest if it is null. */
+    Uni<Map<Sighting, Payment>> read(List<Sighting> payees, @Nullable Bytes32 block, Priority priority) {
+        return Groups.halving(payees, group -> simulate(group, block, priority));
+    }
+
+    private Uni<Map<Sighting, Payment>> simulate(List<Sighting> payees, @Nullable Bytes32 block, Priority priority) {
         if (Instant.now().isBefore(noOverridesUntil)) {
             return withoutSimulating(payees, priority);
         }
@@ -48,7 +54,7 @@ final class Inspection {
                 .map(seen ->
                         new Target(seen.payee(), unread(seen) && asked.add(seen.codeHash()) ? seen.source() : null))
                 .toList();
-        return Simulation.run(rpc, targets, book::add, priority)
+        return Simulation.run(rpc, targets, book::add, block, priority)
                 .onItemOrFailure()
                 .transformToUni((left, failure) -> {
                     if (failure == null && left.isPresent()) {

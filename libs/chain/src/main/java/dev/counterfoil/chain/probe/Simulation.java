@@ -84,14 +84,14 @@ final class Simulation {
      * @param code is given each piece of code that was wanted
      */
     static Uni<Optional<Map<Address, Boolean>>> run(
-            Rpc rpc, List<Target> targets, Consumer<byte[]> code, Priority priority) {
+            Rpc rpc, List<Target> targets, Consumer<byte[]> code, @Nullable Bytes32 block, Priority priority) {
         var input = ByteBuffer.allocate(64 * targets.size());
         for (Target target : targets) {
             input.put(Bytes32.of(target.payee()).bytes());
             input.put(Bytes32.of(target.wanted() == null ? Address.ZERO : target.wanted())
                     .bytes());
         }
-        return rpc.runPlanted(PAYER, PROGRAM.assemble(), SIMULATED_PAYMENT_WEI, input.array(), priority)
+        return rpc.runPlanted(PAYER, PROGRAM.assemble(), SIMULATED_PAYMENT_WEI, input.array(), block, priority)
                 .map(result -> result.length == 0 ? Optional.empty() : Optional.of(decode(targets, result, code)));
     }
 

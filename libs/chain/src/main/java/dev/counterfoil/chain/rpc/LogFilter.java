@@ -4,18 +4,24 @@ import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * Which logs to read. A node takes an empty list to mean "any", so none is accepted here.
+ * Which logs to read. A node takes an empty list to mean "any", so only {@link #anywhere} makes one.
  *
  * @param topics by position, the values allowed there; an empty position allows any
  */
 public record LogFilter(List<Address> contracts, List<List<Bytes32>> topics) {
     public static LogFilter of(Collection<Address> contracts) {
         return new LogFilter(some(contracts), List.of());
+    }
+
+    /** These events, whichever contract logs them. Some nodes refuse such a filter. */
+    public static LogFilter anywhere(Collection<Bytes32> events) {
+        return new LogFilter(List.of(), List.of(some(events)));
     }
 
     /** Narrowed to logs with one of these values at the position, where 0 is the event. */
@@ -34,7 +40,7 @@ public record LogFilter(List<Address> contracts, List<List<Bytes32>> topics) {
     }
 
     boolean matches(Log log) {
-        return contracts.contains(log.address())
+        return (contracts.isEmpty() || contracts.contains(log.address()))
                 && topics.size() <= log.topics().size()
                 && IntStream.range(0, topics.size())
                         .allMatch(i -> topics.get(i).isEmpty()
@@ -45,8 +51,12 @@ public record LogFilter(List<Address> contracts, List<List<Bytes32>> topics) {
         var positions = new ArrayList<>();
         topics.forEach(anyOf -> positions.add(
                 anyOf.isEmpty() ? null : anyOf.stream().map(Bytes32::hex).toList()));
-        List<String> addresses = contracts.stream().map(Address::hex).toList();
-        return Map.of("address", addresses, "topics", positions, "fromBlock", Wire.hex(from), "toBlock", Wire.hex(to));
+        var filter = new HashMap<String, Object>(
+                Map.of("topics", positions, "fromBlock", Wire.hex(from), "toBlock", Wire.hex(to)));
+        if (!contracts.isEmpty()) {
+            filter.put("address", contracts.stream().map(Address::hex).toList());
+        }
+        return filter;
     }
 
     private static <T> List<T> some(Collection<T> values) {

@@ -18,6 +18,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One chain's nodes. Nothing here blocks, and every result fails only with {@link RpcFailure}.
@@ -154,14 +155,25 @@ public final class Rpc implements AutoCloseable {
 
     /** Runs a program as creation code at the newest block. Every node can, but it returns at most 24,576 bytes. */
     public Uni<byte[]> run(byte[] program, Priority priority) {
-        return ask(priority, "eth_call", List.of(Map.of("data", Wire.hex(program)), "latest"), Wire::data);
+        return run(program, null, priority);
     }
 
-    /** Plants a program and a balance at an address by state override, and calls it at the newest block. */
-    public Uni<byte[]> runPlanted(Address at, byte[] program, BigInteger wei, byte[] input, Priority priority) {
+    /** The same at the block of this hash, or at the newest if it is null. */
+    public Uni<byte[]> run(byte[] program, @Nullable Bytes32 block, Priority priority) {
+        return ask(priority, "eth_call", List.of(Map.of("data", Wire.hex(program)), pinned(block)), Wire::data);
+    }
+
+    /** A number can come to mean another block between two calls, and a hash cannot (EIP-1898). */
+    private static Object pinned(@Nullable Bytes32 block) {
+        return block == null ? "latest" : Map.of("blockHash", block.hex(), "requireCanonical", true);
+    }
+
+    /** Plants a program and a balance at an address by state override, and calls it at the block, as above. */
+    public Uni<byte[]> runPlanted(
+            Address at, byte[] program, BigInteger wei, byte[] input, @Nullable Bytes32 block, Priority priority) {
         var call = Map.of("to", at.hex(), "data", Wire.hex(input));
         var planted = Map.of(at.hex(), Map.of("code", Wire.hex(program), "balance", "0x" + wei.toString(16)));
-        return ask(priority, "eth_call", List.of(call, "latest", planted), Wire::data);
+        return ask(priority, "eth_call", List.of(call, pinned(block), planted), Wire::data);
     }
 
     /** How many blocks to ask logs for in one call, as far as is known. It changes as the node answers and refuses. */
