@@ -25,8 +25,8 @@ create table blast.wallet (
     -- Null if none was found and some allowance could not be read.
     unlimited_to_keys  integer,
     unlimited_spender  bytea,
-    -- The listed tokens' approval logs were searched from this time through the block; from the epoch if all were.
-    -- Null if the search did not reach the block.
+    -- The listed tokens' approval logs were searched from this time, or from the epoch if all were, through the block
+    -- or through the index's cursor. Null if there is no such search.
     searched_since     timestamptz,
     indexed_approvals  bigint not null default 0,
 
@@ -35,7 +35,7 @@ create table blast.wallet (
     scanned_from       bigint,
     scanned_to         bigint,
     scanned_all_tokens boolean not null default true,
-    leads              bytea[] not null default '{}',
+    leads              bytea not null default '',
     listed_dropped     boolean not null default false,
     others_dropped     boolean not null default false,
     primary key (chain_id, wallet, operator_id)

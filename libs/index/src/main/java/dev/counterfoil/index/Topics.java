@@ -35,6 +35,9 @@ public final class Topics {
     /** {@code chainId}, sent by the Watch: rows of {@code watch.agent} have a new serial. */
     public static final String SCORED = "scored";
 
+    /** {@code chainId:0xaddress}: the wallet's blast radius was measured; {@link #ANY} for that of many. */
+    public static final String BLAST = "blast";
+
     public static final String ANY = "*";
 
     private Topics() {}

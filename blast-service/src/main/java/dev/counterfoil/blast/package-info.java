@@ -1,2 +1,0 @@
-/** What a stolen key would move. */
-package dev.counterfoil.blast;
