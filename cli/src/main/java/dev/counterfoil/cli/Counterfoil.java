@@ -10,6 +10,7 @@ import dev.counterfoil.cli.gate.PolicyCommand;
 import dev.counterfoil.cli.serve.ServeCommand;
 import dev.counterfoil.cli.terminal.Failure;
 import dev.counterfoil.cli.terminal.Terminal;
+import dev.counterfoil.cli.verify.VerifyCommand;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.database.DatabaseException;
 import dev.counterfoil.devnet.DevnetFailure;
@@ -28,13 +29,17 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             ServeCommand.class,
             CheckCommand.class,
+            VerifyCommand.class,
             AgentCommand.class,
             PolicyCommand.class,
             TokenCommand.class,
             OperatorCommand.class,
             MigrateCommand.class
         },
-        footer = {"", "Exit codes: 0 done or allowed, 1 failure, 2 bad usage or input, 3 warned, 4 blocked."})
+        footer = {
+            "",
+            "Exit codes: 0 done or allowed, 1 failure, 2 bad usage or input, 3 warned, 4 blocked or does not hold."
+        })
 public final class Counterfoil {
     @Option(
             names = {"-h", "--help"},

@@ -21,6 +21,7 @@ class Definitions {
             "counterfoil.budget.v1",
             "counterfoil.claim.v1",
             "counterfoil.level.v1",
+            "counterfoil.pass.v1",
             "counterfoil.payee.facts.v1",
             "counterfoil.payee.familiarity.v1",
             "counterfoil.payment.counted.v1",
