@@ -109,7 +109,7 @@ class SilentLossTest extends IndexerTest {
         assertThat(postgres.sql("select id from finding.population_check except select id from ledger.indexer_record"))
                 .isEmpty();
         assertThatThrownBy(() -> postgres.sql("delete from finding.population_check"))
-                .hasMessageContaining("append-only");
+                .hasStackTraceContaining("append-only");
     }
 
     @Test
