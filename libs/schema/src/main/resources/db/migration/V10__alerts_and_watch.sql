@@ -21,32 +21,30 @@ grant insert on request.alert to counterfoil_watch, counterfoil_pass;
 create schema watch;
 grant usage on schema watch to counterfoil_watch, counterfoil_pass, counterfoil_status;
 
--- Each counted payment's score, as it stands in a record. A position is block * 1000000 + log index.
+-- Where each counted payment's score is on record. A position is block * 1000000 + log index.
 create table watch.score (
     position  bigint not null,
     time      timestamptz not null,
-    -- Micro-dollars.
-    usd       bigint not null,
     record_id uuid not null,
     -- What it was scored on: a digest of the agent's wallets, and how many of their events came before it.
     wallets   bigint not null,
-    earlier   integer not null,
+    earlier   bigint not null,
+    -- Micro-dollars; null for a token that is not a dollar.
+    usd       bigint,
+    -- What the wallet held and whether the payee is a plain key, where they were read.
+    balance   bigint,
+    plain_key boolean,
     -- How many scores at this position were withdrawn before it.
     turn      smallint not null,
-    -- In hundredths; null if unscored.
-    score     smallint,
     subject   text collate "C" not null,
-    level     text not null check (level in ('unscored', 'none', 'notable', 'major')),
+    level     text not null,
     tx_hash   bytea not null,
     wallet    bytea not null,
-    payee     bytea not null,
-    -- The rest of the score as JSON: its reasons, and what was not measured. Null if there is nothing.
-    detail    text,
     primary key (subject, position, turn)
 );
 call ledger.make_append_only('watch.score');
 
--- A score that no longer stands. Its line and its incidents go with it.
+-- A score that no longer stands. Its line goes with it.
 create table watch.withdrawal (
     subject   text collate "C" not null,
     position  bigint not null,
@@ -62,11 +60,11 @@ create view watch.standing_score as
 select * from watch.score s
 where not exists (select from watch.withdrawal w where (w.subject, w.position, w.turn) = (s.subject, s.position, s.turn));
 
--- The standing scores at notable or major. Derived, as are the two tables after the incidents.
+-- The standing scores at notable or major. Derived, as are the tables after the incidents.
 create table watch.line (
     subject     text collate "C" not null,
     position    bigint not null,
-    turn        smallint not null,
+    record_id   uuid not null,
     chain_id    bigint not null,
     operator_id bigint,
     time        timestamptz not null,
@@ -84,7 +82,7 @@ create table watch.incident (
     kind        text not null check (kind in ('drain', 'poisoning_loss')),
     -- Of the payment.
     time        timestamptz not null,
-    usd         bigint not null,
+    usd         bigint,
     tx_hash     bytea not null,
     wallet      bytea not null,
     payee       bytea not null,
@@ -123,15 +121,20 @@ create table watch.agent (
     serial           bigint not null default nextval('watch.serial'),
     -- Whether its history is covered and all of it has been scored. Until then the rest may fall short.
     scored           boolean not null default false,
+    -- Its wallets when all of its history had last been scored.
+    present_wallets  bytea[],
+    -- Since when it has had events that wait to be read.
+    behind_since     timestamptz,
     -- The index's head when it was last scored. The chain's cursor vouches for the blocks since.
     block            bigint,
     scored_at        timestamptz,
     history_since    timestamptz,
-    -- What was scored: the index, its rewinds, the wallets and their revisions, and the last event.
-    epoch            uuid,
-    rewind_seq       bigint not null default 0,
+    -- An earlier payment is history, of which nobody is alerted.
+    news_from        timestamptz,
+    -- What was read: a digest of the wallets, their revision, and the number of events up to the position.
     wallets          bigint not null default 0,
     revision         bigint not null default 0,
+    events           bigint not null default 0,
     position         bigint not null default -1,
     -- Of standing scores.
     payments         bigint not null default 0,
@@ -149,6 +152,15 @@ create table watch.agent (
 create index on watch.agent (serial);
 create index on watch.agent (chain_id, operator_id);
 create index on watch.agent (chain_id, position);
+create index on watch.agent (chain_id, scored desc, behind_since, subject) where behind_since is not null;
+
+-- The scorer's summary of each agent's events up to its position.
+create table watch.habits (
+    subject text collate "C" primary key,
+    saved   bytea not null
+);
+-- Addresses do not compress.
+alter table watch.habits alter saved set storage external;
 
 -- How far each chain has been followed.
 create table watch.cursor (
@@ -165,6 +177,7 @@ create table watch.cursor (
 
 grant usage on sequence watch.serial to counterfoil_watch;
 grant select, insert on all tables in schema watch to counterfoil_watch;
-grant update on watch.agent, watch.cursor to counterfoil_watch;
+grant update on watch.agent, watch.habits, watch.cursor to counterfoil_watch;
 grant delete on watch.line to counterfoil_watch;
 grant select on watch.agent, watch.cursor to counterfoil_pass, counterfoil_status;
+grant select on gate.clearance to counterfoil_watch;

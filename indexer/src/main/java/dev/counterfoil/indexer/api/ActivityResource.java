@@ -1,7 +1,6 @@
 package dev.counterfoil.indexer.api;
 
 import dev.counterfoil.core.history.Coverage;
-import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.index.Approvals;
 import dev.counterfoil.index.Lookup;
 import dev.counterfoil.index.Payments;
@@ -55,10 +54,7 @@ public class ActivityResource {
         }
 
         boolean takesPartial() {
-            if (partial != null && !List.of("true", "false").contains(partial)) {
-                throw new InvalidInput("expected true or false").in("partial");
-            }
-            return Boolean.parseBoolean(partial);
+            return Params.flag("partial", partial);
         }
     }
 

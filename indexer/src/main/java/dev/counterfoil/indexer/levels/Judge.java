@@ -9,6 +9,7 @@ import dev.counterfoil.core.level.Spending;
 import dev.counterfoil.index.Columns;
 import dev.counterfoil.index.Levels;
 import dev.counterfoil.index.Levels.Judged;
+import dev.counterfoil.index.Topics;
 import dev.counterfoil.indexer.records.Intake;
 import dev.counterfoil.indexer.store.Findings;
 import dev.counterfoil.indexer.store.IndexerRecords;
@@ -96,8 +97,21 @@ public class Judge {
         Instant looked = await(Sql.of("select now()").one(pool, row -> Sql.time(row, "now")));
         List<Judged> judged = await(levels.judge(chain, tokenIds, nodePatience));
         return await(recorder.edit(transaction -> Findings.lock(transaction, "counterfoil.finding.level." + chainId)
+                .call(() -> announceRanks(transaction, chainId, judged))
                 .chain(() -> store(transaction, chainId, looked, judged))
                 .map(stored -> new Outcome<>(judged, verdicts(judged, stored)))));
+    }
+
+    private static Uni<?> announceRanks(SqlClient transaction, long chainId, List<Judged> judged) {
+        return Sql.of("""
+                select count(pg_notify('counterfoil', $2 || token_id))
+                from unnest($4::numeric[], $5::integer[]) judged(token_id, level)
+                where (judged.level >= $3) <> coalesce(
+                    (select level >= $3 from finding.level where chain_id = $1 and token_id = judged.token_id), false)""")
+                .with(chainId, Topics.RANK + ":" + chainId + ":", Ladder.RANKED)
+                .column(judged, each -> each.agent().tokenId())
+                .column(judged, each -> each.ladder().level())
+                .run(transaction);
     }
 
     private static Uni<List<Row>> store(SqlClient transaction, long chainId, Instant looked, List<Judged> judged) {

@@ -1,6 +1,5 @@
 package dev.counterfoil.index;
 
-import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Untrusted;
 import dev.counterfoil.platform.database.LiveCache;
@@ -13,7 +12,6 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.Pool;
 import io.vertx.mutiny.sqlclient.Row;
 import jakarta.inject.Singleton;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -213,8 +211,6 @@ public class Agents {
                 row.getString("name"),
                 row.getString("policy_name"),
                 row.getBoolean("paused"),
-                Arrays.stream(row.getDelegate().getArrayOfBuffers("wallets"))
-                        .map(wallet -> Address.of(wallet.getBytes()))
-                        .toList());
+                Columns.addresses(row, "wallets"));
     }
 }

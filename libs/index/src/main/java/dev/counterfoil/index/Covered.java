@@ -1,5 +1,6 @@
 package dev.counterfoil.index;
 
+import dev.counterfoil.core.level.Ladder;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.platform.database.Sql;
 import io.smallrye.mutiny.Uni;
@@ -19,16 +20,18 @@ import org.jspecify.annotations.Nullable;
 public class Covered {
     private static final String RANKED = """
             select token_id from finding.level l
-            where chain_id = $1 and level >= 7
+            where chain_id = $1 and level >= %d
               and (select true from chain.registration where chain_id = $1 and token_id = l.token_id)
-            """;
+            """.formatted(Ladder.RANKED);
 
     private final Pool pool;
     private final Registrations registrations;
+    private final StoredLevels levels;
 
-    Covered(Pool pool, Registrations registrations) {
+    Covered(Pool pool, Registrations registrations, StoredLevels levels) {
         this.pool = pool;
         this.registrations = registrations;
+        this.levels = levels;
     }
 
     /**
@@ -85,9 +88,9 @@ public class Covered {
     }
 
     private Uni<List<Subject>> rankedAfter(long chainId, BigInteger tokenId, int limit) {
-        return ranked(
-                chainId,
-                Sql.of(RANKED + "and token_id > $2 order by 1 limit $3").with(chainId, tokenId, limit));
+        return levels.atLeast(chainId, Ladder.RANKED, tokenId, limit)
+                .chain(page -> registered(
+                        chainId, page.stream().map(StoredLevels.Stored::tokenId).toList()));
     }
 
     private Uni<List<Subject>> both(long chainId, Sql agents, Sql tokens) {
@@ -103,11 +106,13 @@ public class Covered {
     }
 
     private Uni<List<Subject>> ranked(long chainId, Sql tokens) {
-        return tokens.list(pool, row -> Columns.whole(row, "token_id"))
-                .chain(ids -> ids.isEmpty()
-                        ? Uni.createFrom().item(List.<Agent.Registered>of())
-                        : registrations.of(chainId, ids))
-                .map(agents -> agents.stream()
+        return tokens.list(pool, row -> Columns.whole(row, "token_id")).chain(ids -> registered(chainId, ids));
+    }
+
+    private Uni<List<Subject>> registered(long chainId, List<BigInteger> tokenIds) {
+        return tokenIds.isEmpty()
+                ? Uni.createFrom().item(List.of())
+                : registrations.of(chainId, tokenIds).map(agents -> agents.stream()
                         .map(agent -> new Subject(chainId, agent))
                         .toList());
     }

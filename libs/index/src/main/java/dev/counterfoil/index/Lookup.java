@@ -80,15 +80,19 @@ public class Lookup {
         }
         return asks.file(registered).invoke(admitted -> {
             if (!admitted) {
-                throw Code.OVERLOADED
-                        .because("as many registrations are tracked as counterfoil.index.max-asked allows;"
-                                + " an operator can enrol this one's wallets")
-                        .retryAfter(QUOTA_RETRY_SECONDS);
+                throw quotaFull();
             }
         });
     }
 
-    private static Problem backfilling(Coverage coverage) {
+    public static Problem quotaFull() {
+        return Code.OVERLOADED
+                .because("as many registrations are tracked as counterfoil.index.max-asked allows;"
+                        + " an operator can enrol this one's wallets")
+                .retryAfter(QUOTA_RETRY_SECONDS);
+    }
+
+    public static Problem backfilling(Coverage coverage) {
         return Code.NOT_INDEXED_YET
                 .because("this agent's history is still backfilling; ask again, or add partial=true for what is in")
                 .with("coverage", coverage)

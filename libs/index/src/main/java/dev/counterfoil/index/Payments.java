@@ -82,7 +82,7 @@ public class Payments {
                                 Sql.usd(row, "largest")));
     }
 
-    private static Transfer transfer(Row row) {
+    static Transfer transfer(Row row) {
         return new Transfer(
                 Sql.word(row, "tx_hash"),
                 row.getLong("block"),

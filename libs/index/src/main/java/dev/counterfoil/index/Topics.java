@@ -38,15 +38,18 @@ public final class Topics {
     /** {@code chainId:0xaddress}: the wallet's blast radius was measured; {@link #ANY} for that of many. */
     public static final String BLAST = "blast";
 
+    /** {@code chainId:tokenId}: the registration became ranked, or stopped being. */
+    public static final String RANK = "rank";
+
     public static final String ANY = "*";
 
     private Topics() {}
 
-    static long chain(String key) {
+    public static long chain(String key) {
         return Long.parseLong(key.substring(0, key.indexOf(':')));
     }
 
-    static String afterChain(String key) {
+    public static String afterChain(String key) {
         return key.substring(key.indexOf(':') + 1);
     }
 }

@@ -10,7 +10,8 @@ public enum Section {
     WALLETS("Wallets", false),
     VERDICTS("Verdicts on claims", false),
     DOCUMENTS("Registration documents", false),
-    LEVELS("Agents by level", false);
+    LEVELS("Agents by level", false),
+    WATCH("The Watch", false);
 
     private final String title;
     private final boolean lookUp;

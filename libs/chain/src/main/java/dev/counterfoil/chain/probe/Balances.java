@@ -28,6 +28,7 @@ import dev.counterfoil.chain.rpc.Priority;
 import dev.counterfoil.chain.rpc.Rpc;
 import dev.counterfoil.core.level.Ladder;
 import dev.counterfoil.core.value.Address;
+import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Measurement;
 import dev.counterfoil.core.value.Measurement.Measured;
 import dev.counterfoil.core.value.Measurement.NotMeasured;
@@ -40,6 +41,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What wallets hold in the chain's dollar tokens, hundreds to a call. Like {@link Survey} it runs as creation code,
@@ -69,18 +71,23 @@ public final class Balances {
 
     /** At the node's newest block. It never fails: a call that does, or that outlasts the patience, is not measured. */
     public Uni<Map<Address, Measurement<Usd>>> of(List<Address> wallets, Duration patience) {
-        return Groups.inTurn(
-                wallets, MOST_VIEWS / Math.max(1, tokens.size()), group -> Groups.halving(group, this::read)
-                        .ifNoItem()
-                        .after(patience)
-                        .failWith(() -> new Unreadable("the node did not answer in time"))
-                        .onFailure()
-                        .recoverWithItem(failure -> Groups.same(group, new NotMeasured<>(Unreadable.why(failure)))));
+        return at(null, wallets, patience);
     }
 
-    private Uni<Map<Address, Measurement<Usd>>> read(List<Address> wallets) {
+    /** The same at the block of this hash, which a node that keeps no archive serves only while it is recent. */
+    public Uni<Map<Address, Measurement<Usd>>> at(@Nullable Bytes32 block, List<Address> wallets, Duration patience) {
+        return Groups.inTurn(wallets, MOST_VIEWS / Math.max(1, tokens.size()), group -> Groups.halving(
+                        group, some -> read(block, some))
+                .ifNoItem()
+                .after(patience)
+                .failWith(() -> new Unreadable("the node did not answer in time"))
+                .onFailure()
+                .recoverWithItem(failure -> Groups.same(group, new NotMeasured<>(Unreadable.why(failure)))));
+    }
+
+    private Uni<Map<Address, Measurement<Usd>>> read(@Nullable Bytes32 block, List<Address> wallets) {
         Instant at = Instant.now();
-        return rpc.run(program(wallets), Priority.BACKGROUND).map(result -> decode(wallets, result, at));
+        return rpc.run(program(wallets), block, Priority.BACKGROUND).map(result -> decode(wallets, result, at));
     }
 
     /** The scratch space holds the input of {@code balanceOf}, of which only the address changes. */

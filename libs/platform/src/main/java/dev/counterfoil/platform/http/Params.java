@@ -14,6 +14,14 @@ public final class Params {
         return Json.required(optional(name, text, parser), name);
     }
 
+    /** False if it is absent. */
+    public static boolean flag(String name, @Nullable String text) {
+        if (text != null && !text.equals("true") && !text.equals("false")) {
+            throw new InvalidInput("expected true or false").in(name);
+        }
+        return Boolean.parseBoolean(text);
+    }
+
     public static <T> @Nullable T optional(String name, @Nullable String text, Function<String, T> parser) {
         try {
             return text == null || text.isEmpty() ? null : parser.apply(text);

@@ -13,6 +13,7 @@ public final class Problem extends RuntimeException {
         UNAUTHENTICATED(401, "Authentication needed"),
         FORBIDDEN(403, "Not permitted"),
         NOT_FOUND(404, "Not found"),
+        NOT_COVERED(404, "Not covered"),
         METHOD_NOT_ALLOWED(405, "Method not allowed"),
         NOT_ACCEPTABLE(406, "Not acceptable"),
         CONFLICT(409, "Conflict"),

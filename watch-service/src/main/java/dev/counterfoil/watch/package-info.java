@@ -1,2 +1,0 @@
-/** Scores payments, and keeps incidents. */
-package dev.counterfoil.watch;
