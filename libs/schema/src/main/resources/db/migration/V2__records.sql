@@ -45,6 +45,8 @@ call ledger.make_append_only('ledger.indexer_record');
 create table ledger.watch_record partition of ledger.record (primary key (id))
     for values in ('watch') partition by range (id);
 create index on ledger.watch_record (subject, id);
+-- Its large records are mostly hashes and addresses, which take long to compress and gain little.
+alter table ledger.watch_record alter body set storage external;
 call ledger.make_append_only('ledger.watch_record');
 
 create table ledger.blast_record partition of ledger.record (primary key (id))
@@ -97,7 +99,7 @@ begin
     loop
         name := format('ledger.%I', writer || to_char(month, '_YYYY_MM'));
         if to_regclass(name) is null then
-            execute format('create table %s (like ledger.%I)', name, writer);
+            execute format('create table %s (like ledger.%I including storage)', name, writer);
             call ledger.make_append_only(name::regclass);
             execute format('alter table ledger.%I attach partition %s for values from (%L) to (%L)',
                 writer, name, ledger.first_id(month), ledger.first_id(month + interval '1 month'));

@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,7 +25,7 @@ final class ChainWatch {
     /** A backfill of many wallets asks for a sweep with each commit. */
     private static final Duration SWEEP_AT_MOST_EVERY = Duration.ofSeconds(10);
 
-    private static final int PAGE = 200;
+    private static final int PAGE = 4 * Rounds.MOST_AGENTS;
     private static final int NEW_TRANSFERS = 20_000;
 
     final Hints hints = new Hints();
@@ -90,7 +89,7 @@ final class ChainWatch {
         if (!named.isEmpty()) {
             subjects.addAll(stillCovered(named));
         }
-        look(subjects, tip);
+        rounds.run(chain, tip, subjects);
         boolean atTip = senders.block() == tip.block();
         cursors.followedTo(senders.block(), atTip ? tip.freshAt() : cursor.freshAt());
         if (atTip) {
@@ -104,7 +103,7 @@ final class ChainWatch {
         List<String> behind = cursors.behind(PAGE);
         if (!behind.isEmpty()) {
             cursors.stopVouchingForLaggards();
-            look(stillCovered(behind), tip);
+            rounds.run(chain, tip, stillCovered(behind));
         }
         return !behind.isEmpty();
     }
@@ -127,7 +126,7 @@ final class ChainWatch {
         if (page.isEmpty()) {
             cursors.dropUnranked();
         }
-        look(page, tip);
+        rounds.run(chain, tip, page);
         cursors.sweptTo(began, page.isEmpty() ? null : page.get(page.size() - 1).key());
         return true;
     }
@@ -141,17 +140,5 @@ final class ChainWatch {
             cursors.drop(gone);
         }
         return keys.stream().filter(found::containsKey).map(found::get).toList();
-    }
-
-    private void look(List<Subject> subjects, Tip tip) {
-        Map<String, Subject> distinct = new LinkedHashMap<>();
-        subjects.forEach(subject -> distinct.put(subject.key(), subject));
-        for (List<Subject> scope : distinct.values().stream()
-                .collect(Collectors.groupingBy(Subject::scope, LinkedHashMap::new, Collectors.toList()))
-                .values()) {
-            for (int from = 0; from < scope.size(); from += PAGE) {
-                rounds.run(chain, tip, scope.subList(from, Math.min(scope.size(), from + PAGE)));
-            }
-        }
     }
 }

@@ -13,6 +13,8 @@ import dev.counterfoil.recorder.Recorder;
 import dev.counterfoil.watch.incidents.Opening;
 import dev.counterfoil.watch.standing.Sheet;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import io.smallrye.mutiny.Uni;
+import io.vertx.mutiny.sqlclient.SqlClient;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,10 +69,15 @@ final class Postings {
         return records;
     }
 
-    /** In the order in which they must be made. */
+    /** The bulk of the work, which needs no lock. */
+    Uni<?> addScores(SqlClient transaction) {
+        return ScoreTables.scores(added).run(transaction);
+    }
+
+    /** The other writes, in the order in which they must be made. */
     List<Sql> writes(Snapshot snapshot) {
         List<Sql> writes = new ArrayList<>(ScoreTables.withdrawing(removed, now));
-        writes.addAll(ScoreTables.adding(added));
+        writes.addAll(ScoreTables.linesAmong(added));
         if (!incidents.isEmpty()) {
             writes.add(Opening.inserting(incidents, now));
         }

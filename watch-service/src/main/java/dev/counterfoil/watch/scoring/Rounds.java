@@ -12,15 +12,27 @@ import dev.counterfoil.recorder.Recorder;
 import dev.counterfoil.recorder.Recorders;
 import dev.counterfoil.watch.standing.Standings;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.smallrye.mutiny.CompositeException;
+import io.smallrye.mutiny.Multi;
+import io.smallrye.mutiny.Uni;
+import io.smallrye.mutiny.infrastructure.Infrastructure;
 import io.vertx.mutiny.sqlclient.Pool;
 import jakarta.inject.Singleton;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** A round scores what is due of some agents, as far as it has room, and marks the rest as behind. */
 @Singleton
 class Rounds {
+    static final int MOST_AGENTS = 200;
+
+    /** One round scores while Postgres works for the other. */
+    private static final int AT_ONCE = 2;
+
     private final Pool pool;
     private final Recorder recorder;
     private final MeterRegistry metrics;
@@ -34,8 +46,44 @@ class Rounds {
         this.metrics = metrics;
     }
 
-    /** Blocks until it is durable. The subjects are distinct and share a scope. */
+    /** Gives each agent one round, and blocks until all are durable or have failed. */
     void run(Chain chain, Tip followed, List<Subject> subjects) {
+        try {
+            Multi.createFrom()
+                    .iterable(pages(subjects))
+                    .onItem()
+                    .transformToUni(page -> Uni.createFrom()
+                            .voidItem()
+                            .invoke(() -> round(chain, followed, page))
+                            .runSubscriptionOn(Infrastructure.getDefaultWorkerPool()))
+                    .collectFailures()
+                    .merge(AT_ONCE)
+                    .collect()
+                    .last()
+                    .await()
+                    .indefinitely();
+        } catch (CompositeException several) {
+            throw several.getCauses().get(0) instanceof RuntimeException first ? first : several;
+        }
+    }
+
+    /** Each agent is in one page, and each page of one scope. */
+    private static List<List<Subject>> pages(List<Subject> subjects) {
+        Map<String, Subject> distinct = new LinkedHashMap<>();
+        subjects.forEach(subject -> distinct.put(subject.key(), subject));
+        List<List<Subject>> pages = new ArrayList<>();
+        for (Scope scope : Scope.values()) {
+            List<Subject> all = distinct.values().stream()
+                    .filter(subject -> subject.scope() == scope)
+                    .toList();
+            for (int from = 0; from < all.size(); from += MOST_AGENTS) {
+                pages.add(all.subList(from, Math.min(all.size(), from + MOST_AGENTS)));
+            }
+        }
+        return pages;
+    }
+
+    private void round(Chain chain, Tip followed, List<Subject> subjects) {
         Snapshot snapshot = Snapshot.take(pool, followed, subjects);
         if (snapshot.stretches().isEmpty() && snapshot.waiting().isEmpty()) {
             return;
@@ -44,9 +92,9 @@ class Rounds {
         var postings = new Postings(recorder, replays);
         // Records, scores, incidents, alerts and marks commit together: a crash before that leaves the same work due,
         // and one after it leaves none. Should two replicas ever get here with the same payment, a key refuses one.
-        await(recorder.edit(
-                transaction -> Standings.change(transaction, chain.profile().id(), postings.writes(snapshot))
-                        .replaceWith(new Outcome<>(true, postings.records()))));
+        await(recorder.edit(transaction -> postings.addScores(transaction)
+                .chain(() -> Standings.change(transaction, chain.profile().id(), postings.writes(snapshot)))
+                .replaceWith(new Outcome<>(true, postings.records()))));
         if (subjects.get(0).scope() == Scope.PUBLIC) {
             count(chain, replays);
         }

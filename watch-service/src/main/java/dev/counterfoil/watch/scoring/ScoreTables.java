@@ -17,14 +17,11 @@ final class ScoreTables {
 
     private ScoreTables() {}
 
-    static List<Sql> adding(List<Added> rows) {
-        if (rows.isEmpty()) {
-            return List.of();
-        }
+    static List<Sql> linesAmong(List<Added> rows) {
         List<Added> lines = rows.stream()
                 .filter(row -> row.given().score().level().reaches(Score.Level.NOTABLE))
                 .toList();
-        return lines.isEmpty() ? List.of(scores(rows)) : List.of(scores(rows), lines(lines));
+        return lines.isEmpty() ? List.of() : List.of(lines(lines));
     }
 
     static List<Sql> withdrawing(List<Removed> rows, Instant now) {
@@ -62,7 +59,7 @@ final class ScoreTables {
                         .column(harms, harm -> harm.with().record()));
     }
 
-    private static Sql scores(List<Added> rows) {
+    static Sql scores(List<Added> rows) {
         return Sql.of("""
                 insert into watch.score (subject, position, turn, time, record_id, level, tx_hash, wallet, usd,
                                          wallets, earlier, plain_key, balance)
