@@ -17,9 +17,12 @@ import java.util.Objects;
 @RegisterResources(globs = "definitions/*.json")
 class Definitions {
     private static final List<String> IDS = List.of(
+            "counterfoil.behaviour.out_of_character.v1",
             "counterfoil.blast.v1",
             "counterfoil.budget.v1",
             "counterfoil.claim.v1",
+            "counterfoil.harm.drain.v1",
+            "counterfoil.harm.poisoning_loss.v1",
             "counterfoil.level.v1",
             "counterfoil.pass.v1",
             "counterfoil.payee.facts.v1",

@@ -22,8 +22,10 @@ final class Acquaintance {
     /** Micro-dollars, in its time as a newcomer. */
     long paidAsNewcomer;
 
-    /** The most that any newcomer had got when it was first paid; zero if the agent was too young to say. */
+    /** The most money, and payments, that any newcomer had got when it was first paid; zero if it was too early to say. */
     long benchmark;
+
+    long benchmarkCount;
 
     Acquaintance(long order, @Nullable Address imitates, boolean planted) {
         this.order = order;
@@ -36,7 +38,7 @@ final class Acquaintance {
     }
 
     boolean newcomer(long time) {
-        return neverPaid() || (order != 0 && time - firstPaid < Limits.NEWCOMER_FOR);
+        return neverPaid() || (order != 0 && time - firstPaid < Limits.NEWCOMER_SECONDS);
     }
 
     void write(ByteArrayOutputStream out) {
@@ -44,7 +46,7 @@ final class Acquaintance {
         if (imitates != null) {
             out.writeBytes(imitates.bytes());
         }
-        Packed.write(out, payments, firstPaid, paidAsNewcomer, benchmark);
+        Packed.write(out, payments, firstPaid, paidAsNewcomer, benchmark, benchmarkCount);
     }
 
     static Acquaintance read(ByteBuffer in) {
@@ -55,6 +57,7 @@ final class Acquaintance {
         read.firstPaid = Packed.number(in);
         read.paidAsNewcomer = Packed.number(in);
         read.benchmark = Packed.number(in);
+        read.benchmarkCount = Packed.number(in);
         return read;
     }
 }

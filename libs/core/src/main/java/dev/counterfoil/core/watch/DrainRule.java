@@ -10,9 +10,9 @@ import java.util.Optional;
 /** The drain rule, and what it needs of the last 30 days. */
 final class DrainRule {
     static final int MULTIPLE = 5;
-    static final Usd SMALLEST = Usd.parse("250");
+    static final Usd SMALLEST_USD = Usd.parse("250");
     static final int EARLIER_PAYMENTS = 3;
-    static final long LOOK_BACK = 30 * Seconds.DAY;
+    static final long LOOK_BACK_SECONDS = 30 * Seconds.DAY;
     static final int FALLING_AMOUNTS = 1_000;
 
     private record Paid(long time, long micros) {}
@@ -27,7 +27,7 @@ final class DrainRule {
         while (!falling.isEmpty() && falling.getLast().micros() <= micros) {
             falling.removeLast();
         }
-        while (!falling.isEmpty() && falling.getFirst().time() < time - LOOK_BACK) {
+        while (!falling.isEmpty() && falling.getFirst().time() < time - LOOK_BACK_SECONDS) {
             falling.removeFirst();
         }
         // At the bound, the smallest amount kept stands in for this smaller one.
@@ -39,8 +39,8 @@ final class DrainRule {
 
     /** For a payment to a never-paid address. */
     Optional<Harm> judge(long time, Usd amount) {
-        long from = Math.max(1, time - LOOK_BACK);
-        if (SMALLEST.exceeds(amount) || latest[EARLIER_PAYMENTS - 1] < from) {
+        long from = Math.max(1, time - LOOK_BACK_SECONDS);
+        if (SMALLEST_USD.exceeds(amount) || latest[EARLIER_PAYMENTS - 1] < from) {
             return Optional.empty();
         }
         return falling.stream()

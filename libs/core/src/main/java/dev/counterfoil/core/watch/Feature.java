@@ -13,5 +13,5 @@ public enum Feature {
     BURST,
     DAY_TOTAL,
     DORMANCY,
-    NEWCOMER_TOTAL
+    NEWCOMER
 }

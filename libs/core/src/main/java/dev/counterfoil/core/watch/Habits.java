@@ -21,7 +21,8 @@ public final class Habits {
     final Acquaintances acquaintances = new Acquaintances();
     final Amounts amounts = new Amounts();
     final Peak largest = new Peak();
-    final Peak newcomers = new Peak();
+    final Peak newcomerTotal = new Peak();
+    final Peak newcomerCount = new Peak();
     final Rolling hourCount = new Rolling(6, 10 * Seconds.MINUTE);
     final Rolling dayTotal = new Rolling(24, Seconds.HOUR);
     final Rhythm rhythm = new Rhythm();
@@ -84,7 +85,8 @@ public final class Habits {
         Acquaintance payee = acquaintances.meet(payment.payee());
         if (payee.neverPaid()) {
             payee.firstPaid = time;
-            payee.benchmark = benchmark(time);
+            payee.benchmark = benchmark(newcomerTotal, time);
+            payee.benchmarkCount = benchmark(newcomerCount, time);
         }
         payee.payments++;
         rhythm.add(time);
@@ -99,7 +101,8 @@ public final class Habits {
         drains.add(time, amount.micros());
         if (payee.newcomer(time)) {
             payee.paidAsNewcomer = Rolling.plus(payee.paidAsNewcomer, amount.micros());
-            newcomers.add(time, payee.paidAsNewcomer);
+            newcomerTotal.add(time, payee.paidAsNewcomer);
+            newcomerCount.add(time, payee.payments);
         }
     }
 
@@ -137,7 +140,8 @@ public final class Habits {
         Packed.write(out, FORMAT, seesApprovals ? 1 : 0, lastApproval);
         amounts.write(out);
         largest.write(out);
-        newcomers.write(out);
+        newcomerTotal.write(out);
+        newcomerCount.write(out);
         hourCount.write(out);
         dayTotal.write(out);
         rhythm.write(out);
@@ -156,7 +160,8 @@ public final class Habits {
         habits.lastApproval = Packed.number(in);
         habits.amounts.read(in);
         habits.largest.read(in);
-        habits.newcomers.read(in);
+        habits.newcomerTotal.read(in);
+        habits.newcomerCount.read(in);
         habits.hourCount.read(in);
         habits.dayTotal.read(in);
         habits.rhythm.read(in);
@@ -166,8 +171,8 @@ public final class Habits {
     }
 
     /** What a payee first paid now will be measured against; zero while no earlier one has had its full time. */
-    long benchmark(long time) {
-        return rhythm.age(time) < Limits.NEWCOMER_FOR ? 0 : Math.max(1, newcomers.value());
+    long benchmark(Peak newcomers, long time) {
+        return rhythm.age(time) < Limits.NEWCOMER_SECONDS ? 0 : Math.max(1, newcomers.value());
     }
 
     /** Time never runs backwards here, though the Gate's clock may be behind the newest block's. */

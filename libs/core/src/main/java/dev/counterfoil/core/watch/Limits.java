@@ -7,15 +7,18 @@ final class Limits {
     static final int PLANTINGS = 1_000;
 
     /** No usual amount is taken as less, so that cents do not stand out among tenths of a cent. */
-    static final long SMALLEST_USUAL = 1_000_000;
+    static final long SMALLEST_USUAL_MICROS = 1_000_000;
 
-    static final long NEWCOMER_FOR = 30 * Seconds.DAY;
+    static final long NEWCOMER_SECONDS = 30 * Seconds.DAY;
 
     static final int PROBE_PAYMENTS = 3;
-    static final long PROBE_WITHIN = 7 * Seconds.DAY;
+    static final long PROBE_SECONDS = 7 * Seconds.DAY;
     static final int PROBE_MULTIPLE = 20;
 
-    static final long APPROVAL_WITHIN = Seconds.DAY;
+    /** What a look-alike counts for when it was not seen being planted. */
+    static final int UNPLANTED_PERCENT = 70;
+
+    static final long APPROVAL_SECONDS = Seconds.DAY;
 
     static final int RHYTHM_ACTIVE_HOURS = 50;
     static final int RHYTHM_RARE_PERCENT = 1;
@@ -23,17 +26,18 @@ final class Limits {
     static final int BALANCE_PERCENT = 80;
 
     /** The age from which an agent's busiest hour and day mean something. */
-    static final long TOTALS_AGE = 7 * Seconds.DAY;
+    static final long TOTALS_AGE_SECONDS = 7 * Seconds.DAY;
 
-    static final int SMALLEST_USUAL_BURST = 5;
+    /** No usual number of payments is taken as less. */
+    static final int SMALLEST_USUAL_COUNT = 5;
 
     /** What a burst or the day's total counts for when the payee is no newcomer. */
     static final int ESTABLISHED_PERCENT = 50;
 
-    /** What a running total counts for between its steps. */
+    /** What the running totals count for on a payment that takes none of them past a step. */
     static final int BETWEEN_STEPS_PERCENT = 25;
 
-    static final long DORMANT_FOR = 14 * Seconds.DAY;
+    static final long DORMANT_SECONDS = 14 * Seconds.DAY;
     static final int DORMANT_MULTIPLE = 2;
 
     private Limits() {}

@@ -9,14 +9,14 @@ import java.nio.ByteBuffer;
  */
 final class Peak {
     static final int PERIODS = 12;
-    static final long PERIOD = 30 * Seconds.DAY;
+    static final long PERIOD_SECONDS = 30 * Seconds.DAY;
 
     private final long[] greatest = new long[PERIODS];
     private long period;
 
     void add(long time, long value) {
-        if (time / PERIOD > period) {
-            period = time / PERIOD;
+        if (time / PERIOD_SECONDS > period) {
+            period = time / PERIOD_SECONDS;
             System.arraycopy(greatest, 0, greatest, 1, PERIODS - 1);
             greatest[0] = 0;
         }

@@ -1,7 +1,9 @@
 package dev.counterfoil.core.watch;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.counterfoil.core.value.Measurement;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,10 @@ public record Score(
                 ? Level.MAJOR
                 : sum.compareTo(NOTABLE_LINE) >= 0 ? Level.NOTABLE : Level.NONE;
         return new Score(sum, level, List.copyOf(reasons), List.copyOf(notMeasured), null);
+    }
+
+    public Measurement<Score> measured(Instant at, long block) {
+        return new Measurement.Measured<>(this, "indexed transfers and approvals", at, block, DEFINITION);
     }
 
     public static Score unscored(String why) {

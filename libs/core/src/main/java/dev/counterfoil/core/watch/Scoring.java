@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** One payment held against an agent's {@link Habits}, a method for each {@link Feature}. */
+/** One payment held against an agent's {@link Habits}, a method for each {@link Feature} but the {@link Totals}. */
 final class Scoring {
     private final Habits habits;
     private final Payment payment;
@@ -34,10 +34,8 @@ final class Scoring {
         approval();
         rhythm();
         balanceShare();
-        burst();
-        dayTotal();
         dormancy();
-        newcomerTotal();
+        new Totals(habits, payee, amount, time).score(reasons, notMeasured);
         reasons.sort(Comparator.comparing(Score.Reason::points).reversed());
         return Score.of(reasons, notMeasured);
     }
@@ -77,7 +75,7 @@ final class Scoring {
     private void probe() {
         boolean probed = payee.paidAsNewcomer > 0
                 && payee.payments <= Limits.PROBE_PAYMENTS
-                && time - payee.firstPaid <= Limits.PROBE_WITHIN
+                && time - payee.firstPaid <= Limits.PROBE_SECONDS
                 && amount / Limits.PROBE_MULTIPLE >= payee.paidAsNewcomer;
         int points = probed ? Signal.PROBE_THEN_LARGE.points(amount, usual(habits.largest.value())) : 0;
         if (points > 0) {
@@ -91,12 +89,12 @@ final class Scoring {
 
     private void lookAlike() {
         if (payee.imitates != null && !payment.vouched()) {
-            String likeness = "the payee looks like " + payee.imitates + ", which the agent knew first";
-            if (payee.planted) {
-                add(Signal.PLANTED_LOOK_ALIKE, likeness + ", and was planted in its history before it was paid");
-            } else {
-                add(Signal.LOOK_ALIKE, likeness);
-            }
+            int weight = Signal.LOOK_ALIKE.weight;
+            add(
+                    Signal.LOOK_ALIKE,
+                    payee.planted ? weight : weight * Limits.UNPLANTED_PERCENT / 100,
+                    "the payee looks like " + payee.imitates + ", which the agent knew first"
+                            + (payee.planted ? ", and was planted in its history before it was paid" : ""));
         }
     }
 
@@ -104,7 +102,7 @@ final class Scoring {
         long since = Math.max(0, time - habits.lastApproval);
         if (!habits.seesApprovals) {
             notMeasured.add(Feature.APPROVAL);
-        } else if (habits.lastApproval > 0 && since <= Limits.APPROVAL_WITHIN) {
+        } else if (habits.lastApproval > 0 && since <= Limits.APPROVAL_SECONDS) {
             add(Signal.RECENT_APPROVAL, "one of the agent's approvals changed " + Seconds.inWords(since) + " before");
         }
     }
@@ -141,83 +139,15 @@ final class Scoring {
         }
     }
 
-    private void burst() {
-        if (habits.rhythm.age(time) < Limits.TOTALS_AGE) {
-            notMeasured.add(Feature.BURST);
-            return;
-        }
-        long before = habits.hourCount.sum(time);
-        long peak = habits.hourCount.peakBefore(time);
-        int points = running(Signal.BURST, before, before + 1, Math.max(peak, Limits.SMALLEST_USUAL_BURST));
-        if (points > 0) {
-            add(
-                    Signal.BURST,
-                    points,
-                    "it makes " + (before + 1) + " payments within an hour, and the agent's busiest earlier hour had "
-                            + peak);
-        }
-    }
-
-    private void dayTotal() {
-        if (habits.rhythm.age(time) < Limits.TOTALS_AGE) {
-            notMeasured.add(Feature.DAY_TOTAL);
-            return;
-        }
-        long before = habits.dayTotal.sum(time);
-        long total = Rolling.plus(before, amount);
-        long peak = habits.dayTotal.peakBefore(time);
-        int points = running(Signal.DAY_TOTAL, before, total, usual(peak));
-        if (points > 0) {
-            add(
-                    Signal.DAY_TOTAL,
-                    points,
-                    "it makes " + usd(total) + " within a day, and the agent's costliest earlier day came to "
-                            + usd(peak));
-        }
-    }
-
     private void dormancy() {
         long silence = time - habits.rhythm.last();
         long longest = habits.rhythm.longestGap();
-        if (silence >= Limits.DORMANT_FOR && silence >= longest * Limits.DORMANT_MULTIPLE) {
+        if (silence >= Limits.DORMANT_SECONDS && silence >= longest * Limits.DORMANT_MULTIPLE) {
             add(
                     Signal.WOKE_FROM_DORMANCY,
                     "the agent had not paid for " + Seconds.inWords(silence) + ", and its longest earlier silence was "
                             + Seconds.inWords(longest));
         }
-    }
-
-    private void newcomerTotal() {
-        if (!payee.newcomer(time)) {
-            return;
-        }
-        long benchmark = payee.neverPaid() ? habits.benchmark(time) : payee.benchmark;
-        if (benchmark == 0) {
-            notMeasured.add(Feature.NEWCOMER_TOTAL);
-            return;
-        }
-        long total = Rolling.plus(payee.paidAsNewcomer, amount);
-        int points = running(Signal.NEWCOMER_TOTAL, payee.paidAsNewcomer, total, usual(benchmark));
-        if (points > 0) {
-            add(
-                    Signal.NEWCOMER_TOTAL,
-                    points,
-                    "it makes " + usd(total) + " to this payee within its first "
-                            + Seconds.inWords(Limits.NEWCOMER_FOR) + ", and no earlier payee got over " + usd(benchmark)
-                            + " in as long");
-        }
-    }
-
-    /**
-     * A running total counts in full on the payment that takes it past a step (1, 2, 4, 8... times the usual), so that
-     * one busy afternoon gives a few lines and not one for every payment in it.
-     */
-    private int running(Signal signal, long before, long after, long usual) {
-        int points = signal.points(after, usual);
-        if (Long.highestOneBit(before / usual) == Long.highestOneBit(after / usual)) {
-            points = points * Limits.BETWEEN_STEPS_PERCENT / 100;
-        }
-        return payee.newcomer(time) ? points : points * Limits.ESTABLISHED_PERCENT / 100;
     }
 
     private String againstLargest() {
@@ -233,11 +163,11 @@ final class Scoring {
         reasons.add(new Score.Reason(signal, BigDecimal.valueOf(points, 2), detail));
     }
 
-    private static long usual(long micros) {
-        return Math.max(micros, Limits.SMALLEST_USUAL);
+    static long usual(long micros) {
+        return Math.max(micros, Limits.SMALLEST_USUAL_MICROS);
     }
 
-    private static String usd(long micros) {
+    static String usd(long micros) {
         return "$" + new Usd(micros);
     }
 
