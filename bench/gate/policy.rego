@@ -1,4 +1,5 @@
-# policy.json together with the `recommended` policy that it extends: ten rules.
+# policy.json together with the `recommended` policy that it extends: ten rules. The Gate's eleventh,
+# counterfoil.out_of_character, is left out.
 # The data has been shaped for OPA, so that every rule is a lookup by key.
 package gate
 

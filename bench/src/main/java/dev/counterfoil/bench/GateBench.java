@@ -128,7 +128,7 @@ final class GateBench {
                     .post(CHECK, request)
                     .json();
             JsonNode theirs = opa.client().post(Opa.VERDICT, request).json();
-            if (!verdict(ours).equals(verdict(theirs))) {
+            if (!agree(ours, theirs)) {
                 throw new IllegalStateException("the answers to " + request + " differ:\n" + ours + "\n" + theirs);
             }
             mix.merge(ours.path("decision").asText(), 1L, Long::sum);
@@ -136,12 +136,23 @@ final class GateBench {
         return new TreeMap<>(mix);
     }
 
-    private static Set<String> verdict(JsonNode answer) {
-        Set<String> said = new TreeSet<>(List.of(answer.path("decision").asText()));
+    private static Set<String> reasons(JsonNode answer) {
+        Set<String> said = new TreeSet<>();
         answer.path("reasons")
                 .forEach(reason -> said.add(reason.path("code").asText() + " "
                         + reason.path("level").asText()));
         return said;
+    }
+
+    /** The Gate also scores each payment, which OPA is spared. That reason alone may turn a lighter decision into a warning. */
+    private static boolean agree(JsonNode ours, JsonNode theirs) {
+        Set<String> shared = reasons(ours);
+        boolean warns = shared.remove("out_of_character warn");
+        boolean logs = shared.remove("out_of_character log");
+        String decision = theirs.path("decision").asText();
+        String expected =
+                warns && !decision.equals("block") ? "warn" : logs && decision.equals("allow") ? "log" : decision;
+        return shared.equals(reasons(theirs)) && ours.path("decision").asText().equals(expected);
     }
 
     /** Fails unless every answer was recorded and most made a hold if they should. Leaves Postgres nothing to do. */

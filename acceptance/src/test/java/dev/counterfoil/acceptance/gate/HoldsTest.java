@@ -117,6 +117,25 @@ class HoldsTest extends GateStory {
     }
 
     @Test
+    void anAgentKeyReplacesNoHoldWhenTwoWalletsCouldEachUseTheNonce() {
+        var buyer = new Buyer("buyer", budget("10", ""));
+        operator.send(
+                        "PATCH",
+                        "/api/agents/buyer",
+                        "{'wallets': ['%s', '%s']}"
+                                .formatted(
+                                        buyer.wallet.address(), chain.wallet().address()))
+                .ok();
+        eventually(() -> assertThat(buyer.wouldHear(seller, "8")).isEqualTo("allow"));
+        String nonce = ", 'nonce': '" + FIRST + "'";
+        String named = nonce + ", 'hold': '" + id(buyer.asks(seller, "8", nonce)) + "'";
+        assertThat(said(buyer.asks(seller, "8", named))).isEqualTo("block budget_exceeded");
+        assertThat(said(operator.post("/api/gate/check", buyer.body(seller, "8", named))
+                        .ok()))
+                .isEqualTo("allow");
+    }
+
+    @Test
     void anAgentKeyCannotPassOffANewPaymentAsARecheck() {
         var buyer = new Buyer("buyer", budget("10", ""));
         String named = ", 'hold': '" + id(buyer.asks(seller, "10")) + "'";

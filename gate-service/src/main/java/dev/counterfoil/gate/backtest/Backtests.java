@@ -8,7 +8,7 @@ import dev.counterfoil.gate.facts.Clearances;
 import dev.counterfoil.gate.policy.Compiled;
 import dev.counterfoil.index.Agent;
 import dev.counterfoil.index.Histories;
-import dev.counterfoil.index.Payments;
+import dev.counterfoil.index.Timeline;
 import dev.counterfoil.platform.problem.Problem.Code;
 import io.smallrye.mutiny.Uni;
 import jakarta.inject.Singleton;
@@ -24,14 +24,14 @@ class Backtests {
     private static final int MOST_PAYEES = 5000;
 
     private final Histories histories;
-    private final Payments payments;
+    private final Timeline timeline;
     private final Clearances clearances;
 
     record Job(long operator, Chain chain, Agent agent, Compiled policy, Instant from) {}
 
-    Backtests(Histories histories, Payments payments, Clearances clearances) {
+    Backtests(Histories histories, Timeline timeline, Clearances clearances) {
         this.histories = histories;
-        this.payments = payments;
+        this.timeline = timeline;
         this.clearances = clearances;
     }
 
@@ -58,13 +58,13 @@ class Backtests {
     private Uni<?> replayAll(Job job, Replay replay) {
         var after = new AtomicLong(-1);
         return Uni.createFrom()
-                .deferred(() ->
-                        payments.transfers(job.agent(), job.chain().profile().id(), after.get(), PAGE))
-                .call(page -> measure(job.chain(), replay, replay.unmeasured(page)))
+                .deferred(
+                        () -> timeline.page(job.agent(), job.chain().profile().id(), after.get(), Long.MAX_VALUE, PAGE))
+                .call(page -> measure(job.chain(), replay, replay.unmeasured(page.transfers())))
                 .invoke(replay::take)
-                .invoke(page -> page.forEach(transfer -> after.set(transfer.position())))
+                .invoke(page -> after.set(page.through()))
                 .repeat()
-                .whilst(page -> page.size() == PAGE)
+                .whilst(Timeline.Page::more)
                 .collect()
                 .last();
     }

@@ -13,6 +13,9 @@ import dev.counterfoil.core.policy.Verdict;
 import dev.counterfoil.core.value.Account;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Usd;
+import dev.counterfoil.core.watch.Habits;
+import dev.counterfoil.core.watch.Score;
+import dev.counterfoil.index.Timeline;
 import dev.counterfoil.index.Transfer;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -37,6 +40,7 @@ final class Replay {
     private final Backtests.Job job;
     private final Set<Address> cleared;
     private final History history;
+    private final Habits habits;
     private final ReplayedSpend spend;
     private final Map<Address, PayeeState> states = new HashMap<>();
     private final Map<Address, PayeeFlows> flows = new HashMap<>();
@@ -49,6 +53,7 @@ final class Replay {
         this.job = job;
         this.cleared = cleared;
         this.history = new History(Set.copyOf(job.agent().wallets()));
+        this.habits = new Habits(job.agent().wallets());
         this.spend = new ReplayedSpend(job.policy().policy());
         for (Level level : Level.values()) {
             decisions.put(name(level), 0L);
@@ -74,16 +79,16 @@ final class Replay {
         flows.putAll(newFlows);
     }
 
-    void take(List<Transfer> page) {
-        for (Transfer transfer : page) {
-            Usd amount = transfer.usd();
-            if (amount != null
-                    && transfer.counted()
-                    && !(isJudged(transfer) && judge(transfer, amount) == Level.BLOCK)) {
-                spend.add(transfer.counterparty(), amount, transfer.time());
-            }
-            transfer.asCounterparty().ifPresent(counterparty -> history.add(List.of(counterparty)));
+    void take(Timeline.Page page) {
+        page.feed(habits, this::take);
+    }
+
+    private void take(Transfer transfer) {
+        Usd amount = transfer.usd();
+        if (amount != null && transfer.counted() && !(isJudged(transfer) && judge(transfer, amount) == Level.BLOCK)) {
+            spend.add(transfer.counterparty(), amount, transfer.time());
         }
+        transfer.asCounterparty().ifPresent(counterparty -> history.add(List.of(counterparty)));
     }
 
     private boolean isJudged(Transfer transfer) {
@@ -97,11 +102,14 @@ final class Replay {
                 Objects.requireNonNull(states.get(payee)),
                 Objects.requireNonNull(flows.get(payee)),
                 (cleared.contains(payee) ? seen.cleared() : seen).measured(payment.time(), payment.block()));
+        Score pattern =
+                habits.score(payment.asPayment().withCode(facts.state().code()).vouchedFor(cleared.contains(payee)));
         var situation = new Situation(
                 new Account(payee, job.chain().profile().id()),
                 amount,
                 payment.time(),
                 facts,
+                pattern.measured(payment.time(), payment.block()),
                 new Situation.Index(payment.block(), 0L, COMPLETE),
                 false);
         Verdict verdict = job.policy().policy().judge(situation, window -> spend.usage(window, payee, payment.time()));

@@ -37,8 +37,8 @@ public record Answer(
 
         @Schema(implementation = FactsSchema.class) SevenFacts facts,
 
-        @Schema(description = "Null: payments are not scored against the agent's habits") @Nullable
-        Object pattern,
+        @Schema(description = "How the payment stands to the agent's own earlier ones")
+        Pattern pattern,
 
         Compiled.Applied policy,
         @Nullable Held hold,
@@ -64,7 +64,7 @@ public record Answer(
                 check.amountUsd(),
                 check.dryRun() != null,
                 new SevenFacts(facts, check.seen().familiarity()),
-                null,
+                check.pattern().expand(check.seen().incomplete() == null),
                 policy,
                 heldUntil == null ? null : new Held(id, check.amountUsd(), heldUntil, check.replaces()),
                 check.seen().index());

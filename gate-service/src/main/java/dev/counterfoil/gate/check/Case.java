@@ -25,8 +25,17 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A check with everything gathered that lives in memory. All that it may still need is its budgets' usage. */
-record Case(Ask ask, Agent agent, Compiled policy, Evidence evidence) {
+/**
+ * A check with everything gathered that lives in memory. All that it may still need is its budgets' usage.
+ *
+ * @param spender null unless some budget or recurrence counts what this enrolled agent spends
+ */
+record Case(
+        Ask ask,
+        Agent agent,
+        Compiled policy,
+        Evidence evidence,
+        @Nullable Spender spender) {
     private static final Usage NOT_ENROLLED = new Usage.Unknown(
             "spend is only kept for an operator's enrolled agents; enrol this one with POST /api/agents");
 
@@ -41,9 +50,11 @@ record Case(Ask ask, Agent agent, Compiled policy, Evidence evidence) {
             Instant expiry,
             @Nullable RepeatKey repeatKey) {}
 
-    /** Null unless some budget or recurrence counts what this enrolled agent spends. */
-    @Nullable
-    Spender spender() {
+    Case(Ask ask, Agent agent, Compiled policy, Evidence evidence) {
+        this(ask, agent, policy, evidence, spenderOf(ask, agent, policy));
+    }
+
+    private static @Nullable Spender spenderOf(Ask ask, Agent agent, Compiled policy) {
         return agent instanceof Agent.Enrolled enrolled && policy.holds()
                 ? new Spender(
                         enrolled.operatorId(),
@@ -61,21 +72,30 @@ record Case(Ask ask, Agent agent, Compiled policy, Evidence evidence) {
 
     /**
      * Whether this check may take the place of that hold. An agent key cannot free budget this way: the earlier payment
-     * may already be signed, so the new hold must be for the same authorization, and no smaller or shorter.
+     * may already be signed, so the new hold must be for the same authorization, and no smaller or shorter. An
+     * EIP-3009 nonce is unique only within one wallet, so it names one authorization only if the agent has one wallet.
      */
     boolean mayReplace(Hold earlier) {
-        boolean covers = !earlier.amount().exceeds(ask.amount())
+        boolean covers = agent.wallets().size() == 1
+                && !earlier.amount().exceeds(ask.amount())
                 && !earlier.expiresAt().isAfter(ask.expiry())
                 && earlier.nonce() != null
                 && earlier.nonce().equals(ask.request().nonce());
-        return earlier.spender().equals(spender()) && (covers || !ask.caller().is(Role.AGENT));
+        return earlier.spender().equals(spender) && (covers || !ask.caller().is(Role.AGENT));
     }
 
     Verdict judge(Function<Window, Usage> usage) {
         var payee = new Account(ask.request().payee().address(), ask.chain().id());
         return policy.policy()
                 .judge(
-                        new Situation(payee, ask.amount(), ask.now(), evidence.facts(), evidence.index(), paused()),
+                        new Situation(
+                                payee,
+                                ask.amount(),
+                                ask.now(),
+                                evidence.facts(),
+                                evidence.pattern(),
+                                evidence.index(),
+                                paused()),
                         usage);
     }
 
@@ -100,6 +120,7 @@ record Case(Ask ask, Agent agent, Compiled policy, Evidence evidence) {
                 verdict.wouldBe() == verdict.decision() ? null : verdict.wouldBe(),
                 verdict.reasons().isEmpty() ? null : verdict.reasons(),
                 Seen.of(evidence.index(), evidence.familiarity()),
+                Pattern.Kept.of(evidence.pattern()),
                 held == null ? null : held.expiresAt(),
                 replaced == null ? null : replaced.id());
         boolean softened = verdict.wouldBe().worseThan(verdict.decision()) && !request.dryRun();

@@ -36,6 +36,7 @@ record Check(
         @Nullable Level wouldBe,
         @Nullable List<Reason> reasons,
         Seen seen,
+        Pattern.Kept pattern,
         @Nullable Instant heldUntil,
         @Nullable UUID replaces) {
     static final Entry.Kind KIND = new Entry.Kind("gate.check", 1);

@@ -29,14 +29,14 @@ public class Histories {
     /** The cache's size, in counterparties of about 300 bytes each. */
     private static final int CAPACITY = 600_000;
 
-    private static final int WEIGHT_OF_AN_AGENT = 8;
+    private static final int WEIGHT_OF_AN_AGENT = 16;
 
     /** Background reads leave the rest of the pool to requests. */
     private static final int READS_AT_ONCE = 3;
 
     private final Notifications notifications;
     private final Coverages coverages;
-    private final Payments payments;
+    private final Summary.Sources sources;
     private final Asks asks;
     private final Cache<Key, Entry> entries = Caffeine.newBuilder()
             .maximumWeight(CAPACITY)
@@ -74,7 +74,7 @@ public class Histories {
 
         int weight() {
             Summary known = summary;
-            return WEIGHT_OF_AN_AGENT + (known == null ? 0 : known.history().size());
+            return WEIGHT_OF_AN_AGENT + (known == null ? 0 : known.size());
         }
 
         boolean hasAny(Set<Address> wallets) {
@@ -82,10 +82,10 @@ public class Histories {
         }
     }
 
-    Histories(Notifications notifications, Coverages coverages, Payments payments, Asks asks) {
+    Histories(Notifications notifications, Coverages coverages, Payments payments, Timeline timeline, Asks asks) {
         this.notifications = notifications;
         this.coverages = coverages;
-        this.payments = payments;
+        this.sources = new Summary.Sources(payments, timeline);
         this.asks = asks;
         notifications.on(Topics.TRANSFERS, key -> heard(paying, key));
         notifications.on(Topics.COVERAGE, this::heardCoverage);
@@ -219,13 +219,14 @@ public class Histories {
         return coverages
                 .standing(spans)
                 .chain(now ->
-                        last == null ? Summary.load(agent, spans, now, payments) : last.advance(agent, now, payments));
+                        last == null ? Summary.load(agent, spans, now, sources) : last.advance(agent, now, sources));
     }
 
     private synchronized void refreshed(Entry entry, Summary summary) {
         reads--;
         entry.reading = false;
         entry.summary = summary;
+        entry.stale |= summary.fed().behind();
         publish(entry);
         // Putting it back weighs it again.
         if (entries.asMap().replace(entry.key, entry, entry) && entry.stale) {

@@ -16,12 +16,14 @@ public final class BuiltInPolicies {
                     {"type": "counterfoil.payee_facts", "refuse": ["look_alike"], "on_unmeasured": "log"},
                     {"type": "counterfoil.payee_facts", "refuse": ["forwarder"], "on_fail": "log"},
                     {"type": "counterfoil.new_payee_size", "on_fail": "warn", "on_unmeasured": "log", "floor_usd": "25"},
+                    {"type": "counterfoil.out_of_character", "level": "major", "allow_unscored": true, "on_fail": "log"},
                     {"type": "counterfoil.index_age", "max_seconds": 300, "on_fail": "log"},
                     {"type": "counterfoil.complete_history", "on_fail": "log"}
                     """), builtIn("log-only", """
                     {"type": "counterfoil.payee_facts", "on_fail": "log",
                      "refuse": ["frozen", "sweeper", "look_alike", "forwarder", "swaps", "claim_selector"]},
                     {"type": "counterfoil.new_payee_size", "on_fail": "log"},
+                    {"type": "counterfoil.out_of_character", "level": "notable", "allow_unscored": true, "on_fail": "log"},
                     {"type": "counterfoil.index_age", "max_seconds": 60, "on_fail": "log"},
                     {"type": "counterfoil.complete_history", "on_fail": "log"}
                     """), builtIn(RECOMMENDED, """
@@ -30,6 +32,8 @@ public final class BuiltInPolicies {
                     {"type": "counterfoil.payee_facts", "refuse": ["forwarder"],
                      "on_fail": "warn", "on_unmeasured": "log", "floor_usd": "1"},
                     {"type": "counterfoil.new_payee_size", "on_fail": "warn", "on_unmeasured": "log", "floor_usd": "1"},
+                    {"type": "counterfoil.out_of_character", "level": "major", "allow_unscored": true,
+                     "on_fail": "warn", "on_unmeasured": "log", "floor_usd": "1"},
                     {"type": "counterfoil.index_age", "max_seconds": 60, "on_fail": "warn", "floor_usd": "1"},
                     {"type": "counterfoil.complete_history", "on_fail": "warn", "floor_usd": "1"}
                     """), builtIn("strict", """
@@ -37,6 +41,8 @@ public final class BuiltInPolicies {
                     {"type": "counterfoil.payee_facts", "refuse": ["swaps", "claim_selector"], "on_fail": "warn"},
                     {"type": "counterfoil.new_payee_size"},
                     {"type": "counterfoil.new_payee", "max_usd": "1", "on_fail": "warn"},
+                    {"type": "counterfoil.out_of_character", "level": "major", "allow_unscored": true},
+                    {"type": "counterfoil.out_of_character", "level": "notable", "allow_unscored": true, "on_fail": "warn"},
                     {"type": "counterfoil.index_age", "max_seconds": 60},
                     {"type": "counterfoil.complete_history"}
                     """));
@@ -49,6 +55,6 @@ public final class BuiltInPolicies {
 
     private static PolicyVersion builtIn(String name, String constraints) {
         String json = "{\"extends\": \"none\", \"constraints\": [" + constraints + "]}";
-        return new PolicyVersion(name, 1, Json.read(json.getBytes(UTF_8), PolicyDocument.class));
+        return new PolicyVersion(name, 2, Json.read(json.getBytes(UTF_8), PolicyDocument.class));
     }
 }

@@ -13,17 +13,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the constraint vocabulary: AP2's {@code payment.*} types and our {@code counterfoil.*} ones. */
 public final class Rules {
-    private static final Map<String, Class<? extends Constraint>> TYPES = Map.of(
-            "payment.allowed_payees", AllowedPayees.class,
-            "payment.amount_range", AmountRange.class,
-            "payment.budget", Budget.class,
-            "payment.agent_recurrence", Recurrence.class,
-            "payment.execution_date", ExecutionDate.class,
-            "counterfoil.new_payee", NewPayee.class,
-            "counterfoil.new_payee_size", NewPayeeSize.class,
-            "counterfoil.payee_facts", RefusedFacts.class,
-            "counterfoil.index_age", IndexAge.class,
-            "counterfoil.complete_history", CompleteHistory.class);
+    private static final Map<String, Class<? extends Constraint>> TYPES = Map.ofEntries(
+            Map.entry("payment.allowed_payees", AllowedPayees.class),
+            Map.entry("payment.amount_range", AmountRange.class),
+            Map.entry("payment.budget", Budget.class),
+            Map.entry("payment.agent_recurrence", Recurrence.class),
+            Map.entry("payment.execution_date", ExecutionDate.class),
+            Map.entry("counterfoil.new_payee", NewPayee.class),
+            Map.entry("counterfoil.new_payee_size", NewPayeeSize.class),
+            Map.entry("counterfoil.payee_facts", RefusedFacts.class),
+            Map.entry("counterfoil.index_age", IndexAge.class),
+            Map.entry("counterfoil.complete_history", CompleteHistory.class),
+            Map.entry("counterfoil.out_of_character", OutOfCharacter.class));
 
     private static final List<String> WEIGHT_FIELDS = List.of("on_fail", "on_unmeasured", "floor_usd");
 

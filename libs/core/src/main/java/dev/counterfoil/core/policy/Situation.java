@@ -7,6 +7,7 @@ import dev.counterfoil.core.history.Familiarity;
 import dev.counterfoil.core.value.Account;
 import dev.counterfoil.core.value.Measurement;
 import dev.counterfoil.core.value.Usd;
+import dev.counterfoil.core.watch.Score;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +16,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param payee always with its chain
  * @param now the one reading of the clock that the whole check goes by
+ * @param pattern the payment's score against the agent's earlier ones
  * @param paused whether the operator has paused the agent
  */
-public record Situation(Account payee, Usd amount, Instant now, Facts facts, Index index, boolean paused) {
+public record Situation(
+        Account payee, Usd amount, Instant now, Facts facts, Measurement<Score> pattern, Index index, boolean paused) {
     /** The seven facts about a payee. */
     public record Facts(PayeeState state, PayeeFlows flows, Measurement<Familiarity> familiarity) {}
 

@@ -11,6 +11,8 @@ import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Json;
 import dev.counterfoil.core.value.Measurement;
 import dev.counterfoil.core.value.Usd;
+import dev.counterfoil.core.watch.Score;
+import dev.counterfoil.core.watch.Signal;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,6 +35,7 @@ final class Scene {
     boolean paused;
     long indexAge;
     String paidBefore = "20";
+    Measurement<Score> pattern = read(Score.of(List.of(), List.of()));
     Usage usage = new Usage.Known(Usd.ZERO, Usd.ZERO, 0);
 
     /** Single quotes stand for double ones. */
@@ -55,6 +58,16 @@ final class Scene {
         return new Policy(List.of(BuiltInPolicies.named(name).orElseThrow()));
     }
 
+    Scene scoring(String points) {
+        pattern = read(Score.of(List.of(new Score.Reason(Signal.BURST, new BigDecimal(points), "a burst")), List.of()));
+        return this;
+    }
+
+    Scene unscored() {
+        pattern = read(Score.unscored("too few payments"));
+        return this;
+    }
+
     Verdict pay(String usd, Policy policy) {
         var state = new PayeeState(
                 read(new PayeeState.Code(PayeeState.CodeKind.PLAIN_KEY, null, null, sweeper, null)),
@@ -71,7 +84,8 @@ final class Scene {
                         neverPaid, newSize, lookAlike ? Address.ZERO : null, Usd.parse(neverPaid ? "0" : paidBefore))));
         var index = new Situation.Index(1L, indexAge, new Coverage(historyComplete, NOW, null));
         return policy.judge(
-                new Situation(new Account(PAYEE, 8453L), Usd.parse(usd), NOW, facts, index, paused), window -> usage);
+                new Situation(new Account(PAYEE, 8453L), Usd.parse(usd), NOW, facts, pattern, index, paused),
+                window -> usage);
     }
 
     /** The decision and then each reason's code, as one line. */
