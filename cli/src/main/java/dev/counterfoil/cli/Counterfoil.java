@@ -11,6 +11,7 @@ import dev.counterfoil.cli.serve.ServeCommand;
 import dev.counterfoil.cli.terminal.Failure;
 import dev.counterfoil.cli.terminal.Terminal;
 import dev.counterfoil.cli.verify.VerifyCommand;
+import dev.counterfoil.cli.watch.WatchCommand;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.database.DatabaseException;
 import dev.counterfoil.devnet.DevnetFailure;
@@ -32,6 +33,7 @@ import picocli.CommandLine.ScopeType;
             VerifyCommand.class,
             AgentCommand.class,
             PolicyCommand.class,
+            WatchCommand.class,
             TokenCommand.class,
             OperatorCommand.class,
             MigrateCommand.class
@@ -52,6 +54,7 @@ public final class Counterfoil {
         int exitCode = new CommandLine(new Counterfoil())
                 // An agent's name may come from a stranger, and "@name" must not read a file.
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure))
                 .execute(arguments);
         // Ends the HTTP client's selector thread, for which an exiting JVM would wait 300 ms.
