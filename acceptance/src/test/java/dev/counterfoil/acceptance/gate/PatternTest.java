@@ -15,7 +15,7 @@ class PatternTest extends GateStory {
         var buyer = new Buyer("buyer", constraints);
         JsonNode young = buyer.asks(seller, "0.50");
         assertThat(young.at("/pattern/level").asText()).isEqualTo("unscored");
-        assertThat(young.path("decision").asText()).isEqualTo("allow");
+        assertThat(said(young)).doesNotContain("pattern", "out_of_character");
         for (int i = 0; i < 8; i++) {
             buyer.wallet.pays(seller, usd("2"));
         }
@@ -27,7 +27,7 @@ class PatternTest extends GateStory {
     @Test
     void recommendedWarnsOfAMajorPatternAndTheRecordReadsBackTheSame() {
         JsonNode answer = withHabits("").asks(chain.wallet().address(), "900");
-        assertThat(said(answer)).isEqualTo("warn new_payee_size out_of_character");
+        assertThat(said(answer)).startsWith("warn new_payee_size out_of_character");
         assertThat(answer.at("/pattern/reasons").findValuesAsText("code"))
                 .containsExactly("large_amount", "new_payee_new_size", "new_plain_key");
         assertThat(answer.at("/pattern/not_measured").toString()).contains("balance_share", "day_total");

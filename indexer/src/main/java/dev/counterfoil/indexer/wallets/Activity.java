@@ -79,9 +79,12 @@ public final class Activity {
                 .toList();
     }
 
-    /** The wallets that have transfers here. */
+    /** The wallets that have transfers or approvals here. */
     public Set<Address> wallets() {
-        return movements.stream().map(Movement::wallet).collect(Collectors.toSet());
+        return Stream.concat(
+                        movements.stream().map(Movement::wallet),
+                        allowances.stream().map(Allowance::wallet))
+                .collect(Collectors.toSet());
     }
 
     /** Gives stored transfers the nonce and the exclusion that this reading shows, which a lost log had hidden. */

@@ -20,7 +20,7 @@ public final class Topics {
     /** {@code chainId:0xaddress}: the wallet's coverage changed; with a {@link Scope} for an address, that of many. */
     public static final String COVERAGE = "coverage";
 
-    /** {@code chainId:0xaddress}: the wallet has transfers in new blocks. */
+    /** {@code chainId:0xaddress}: the wallet has transfers or approvals in new blocks. */
     public static final String TRANSFERS = "transfers";
 
     /** {@code chainId:reference}: the token id, slug or wallet may now name something else; {@link #ANY} for all. */
