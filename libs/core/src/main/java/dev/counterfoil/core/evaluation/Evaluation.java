@@ -69,7 +69,7 @@ public final class Evaluation {
         payers.forEach((wallet, events) -> evaluation.replay(wallet, events, lives));
         int each = Math.min(MOST_THEFTS_EACH, 1 + (THEFTS - 1) / Math.max(1, lives.size()));
         lives.forEach(life -> evaluation.rob(life, each));
-        return evaluation.report(payers.size(), lives.size(), wallets.syntheticRows());
+        return evaluation.report(payers.size(), lives.size(), wallets);
     }
 
     private void replay(Address wallet, List<Event> events, List<Life> lives) {
@@ -156,7 +156,8 @@ public final class Evaluation {
         return new ArrayDeque<>(plan);
     }
 
-    private Report report(int senders, int agents, int syntheticRows) {
+    private Report report(int senders, int agents, Wallets wallets) {
+        int syntheticRows = wallets.syntheticRows();
         var all = new Catches();
         List<Report.Recall> recalls = new ArrayList<>();
         catches.forEach((kind, its) -> {
@@ -166,6 +167,12 @@ public final class Evaluation {
         Report.Recall overall = all.recall("all");
         recalls.add(overall);
         List<String> notes = new ArrayList<>(NOTES);
+        if (wallets.unpricedRows() > 0) {
+            notes.add(
+                    0,
+                    "Rows with an empty amount_usd, taken as a token with no dollar value: " + wallets.unpricedRows()
+                            + ".");
+        }
         if (syntheticRows > 0) {
             notes.add(0, syntheticRows + " rows are synthetic. They say nothing certain about real agents.");
         }

@@ -26,6 +26,7 @@ public final class Wallets {
     private final Map<Address, List<Event>> events = new HashMap<>();
     private int rows;
     private int syntheticRows;
+    private int unpricedRows;
 
     private Wallets() {}
 
@@ -49,10 +50,15 @@ public final class Wallets {
                 ? null
                 : row.number("amount_usd", dollars -> Usd.of(dollars.setScale(6, RoundingMode.UP)));
         syntheticRows += row.text("token").equals(Synthetic.TOKEN) ? 1 : 0;
+        unpricedRows += amount == null ? 1 : 0;
         if (!from.equals(to)) {
             events.computeIfAbsent(from, unused -> new ArrayList<>(1)).add(new Event(time, true, to, amount));
             events.computeIfAbsent(to, unused -> new ArrayList<>(1)).add(new Event(time, false, from, amount));
         }
+    }
+
+    int unpricedRows() {
+        return unpricedRows;
     }
 
     int syntheticRows() {

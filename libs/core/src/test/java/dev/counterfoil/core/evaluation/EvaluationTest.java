@@ -2,10 +2,13 @@ package dev.counterfoil.core.evaluation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -82,5 +85,16 @@ class EvaluationTest {
                 .isGreaterThan(new BigDecimal("0.5"))
                 .isGreaterThanOrEqualTo(kind.major())
                 .isGreaterThanOrEqualTo(kind.beforeHalf()));
+    }
+
+    @Test
+    void realTreasuryWalletsComeToTheYearsThatTheirSourceStates() throws IOException {
+        Path file = Path.of(System.getProperty("counterfoil.home"), "../shared/data/histories/ens_dao_outgoing.csv");
+        assumeTrue(Files.exists(file));
+        try (var csv = Files.newInputStream(file)) {
+            Report report = Evaluation.of(Wallets.read(csv), 1);
+            assertThat(report.agents()).isEqualTo(5);
+            assertThat(report.agentYears()).isBetween(new BigDecimal("8.35"), new BigDecimal("8.45"));
+        }
     }
 }
