@@ -2,10 +2,12 @@ package dev.counterfoil.acceptance;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -24,6 +26,14 @@ final class Answers {
 
     static List<String> reasons(JsonNode check) {
         return check.path("reasons").findValuesAsText("code");
+    }
+
+    /** The values of a status with one chain, by id. */
+    static Map<String, String> figures(JsonNode status) {
+        return status.path("figures")
+                .valueStream()
+                .collect(Collectors.toMap(figure -> figure.path("id").asText(), figure -> figure.path("value")
+                        .asText()));
     }
 
     /** Runs the calls on a thread each, all let go together. */

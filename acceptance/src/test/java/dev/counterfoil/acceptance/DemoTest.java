@@ -12,6 +12,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -103,6 +104,56 @@ class DemoTest {
     }
 
     @Test
+    void itPrintsThePopulationAVerdictAndWhereTheStatusIs() {
+        assertThat(demo.out())
+                .contains("counts 10 agents, and the index holds 10", "The claim is false: ")
+                .contains(file.path("url").asText() + "/status");
+    }
+
+    @Test
+    void theStorysClaimsGetEveryOutcome() {
+        assertThat(outcomes("steady")).containsExactlyInAnyOrder("true", "no_claim");
+        assertThat(outcomes("exposed")).containsExactly("false");
+        assertThat(outcomes("drained")).containsExactly("unknown");
+        assertThat(feedback("steady").findValuesAsText("grounded")).containsOnlyOnce("true");
+        assertThat(feedback("steady").findValuesAsText("revoked")).containsOnlyOnce("true");
+    }
+
+    @Test
+    void theStorysAgentsStandAtEveryLevelUpToAHandshakeAndThoseThatPayAbove() {
+        List<String> levels = IntStream.range(0, 10)
+                .mapToObj(id -> client("operator")
+                        .get("/api/index/agents/" + id)
+                        .json()
+                        .path("level")
+                        .asText())
+                .toList();
+        assertThat(levels).containsExactly("9", "9", "9", "0", "1", "2", "3", "4", "5", "6");
+    }
+
+    @Test
+    void itsStatusPageIsHealthyAndCountsTheStory() {
+        var anyone = Client.anonymous(file.path("url").asText());
+        eventually().untilAsserted(() -> {
+            JsonNode status = anyone.get("/api/status").json();
+            assertThat(status.at("/health/notices")).isEmpty();
+            assertThat(Answers.figures(status))
+                    .containsAllEntriesOf(Map.of(
+                            "registry_agents", "10",
+                            "population_gap", "0",
+                            "feedback", "8",
+                            "feedback_responses", "1",
+                            "validation_requests_answered", "1",
+                            "claims_without_verdict", "0",
+                            "documents_never_asked", "0",
+                            "wallets_covered", "10",
+                            "agents_at_l9", "3",
+                            "outbound_reach", "loopback"));
+        });
+        assertThat(anyone.get("/status").body()).contains("<h1>The index is current");
+    }
+
+    @Test
     void theCommandsThatItSuggestsWorkAsPrinted() {
         List<Integer> exitCodes = demo.out()
                 .lines()
@@ -152,6 +203,19 @@ class DemoTest {
 
     private static Client client(String who) {
         return new Client(file.path("url").asText(), file.path(who + "_token").asText());
+    }
+
+    private static JsonNode feedback(String agent) {
+        return client("operator").get("/api/index/feedback?agent=" + agent).json();
+    }
+
+    private static List<String> outcomes(String agent) {
+        return feedback(agent)
+                .path("items")
+                .valueStream()
+                .map(item -> item.at("/verdict/outcome").asText(""))
+                .filter(outcome -> !outcome.isEmpty())
+                .toList();
     }
 
     private static String payee(String name) {

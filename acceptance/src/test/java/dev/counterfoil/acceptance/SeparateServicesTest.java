@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -161,6 +162,31 @@ class SeparateServicesTest {
         eventually().until(() -> rival.check("private", seller, "10").json().hasNonNull("hold"));
 
         assertThat(budget("private")).containsExactly(usd("0"), usd("0"), usd("10"));
+    }
+
+    @Test
+    void theStatusServiceShowsWhatTheIndexerFoundAndAnEnrolmentChangesNothingInIt() {
+        chain.register(chain.wallet(), "counted");
+        Client anyone = Client.anonymous(status.url());
+        Supplier<Map<String, String>> figures = () -> {
+            indexer.as(adminToken).post("/api/index/population/run", Map.of()).json();
+            var read = Answers.figures(anyone.get("/api/status").json());
+            read.keySet().removeIf(id -> id.matches(".*_(block|at)|blocks_behind"));
+            return read;
+        };
+        var settled = Map.of(
+                "registry_agents", "1",
+                "population_gap", "0",
+                "registry_state", "read twice",
+                "agents_at_l3", "1");
+        var before = eventually().until(figures::get, read -> read.entrySet().containsAll(settled.entrySet()));
+
+        enrol("unseen", chain.wallet(), "1");
+        eventually().until(() -> gate(0).get("/api/agents/unseen")
+                .json()
+                .path("backfilled")
+                .asBoolean());
+        assertThat(figures.get()).isEqualTo(before);
     }
 
     @Test

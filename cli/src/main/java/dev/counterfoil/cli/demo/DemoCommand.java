@@ -56,11 +56,16 @@ public final class DemoCommand implements Callable<Integer> {
             DemoStory.Demo demo = story.join();
 
             Terminal.note("Starting the server, and indexing that history...");
-            var settings = Map.of(
-                    "COUNTERFOIL_RPC", Devnet.CHAIN_ID + "=" + demo.chain().url(),
-                    "COUNTERFOIL_OUTBOUND_REACH", "loopback",
-                    "COUNTERFOIL_INDEX_HISTORY_DAYS", "130",
-                    "COUNTERFOIL_INDEX_REGISTRY", "true");
+            var settings = Map.ofEntries(
+                    Map.entry(
+                            "COUNTERFOIL_RPC",
+                            Devnet.CHAIN_ID + "=" + demo.chain().url()),
+                    Map.entry("COUNTERFOIL_INDEX_HISTORY_DAYS", "130"),
+                    Map.entry("COUNTERFOIL_INDEX_REGISTRY", "true"),
+                    Map.entry("COUNTERFOIL_INDEX_CENSUS", "true"),
+                    Map.entry("COUNTERFOIL_OUTBOUND_REACH", "loopback"),
+                    // All the story's documents are on one host, which is ours.
+                    Map.entry("COUNTERFOIL_OUTBOUND_GAP", "PT0.02S"));
             Server.start(supervisor, run.folder(), listener, database.allowLogin(ServiceRole.STANDALONE), settings);
             String adminToken = database.createAdminToken("demo").text();
             var admin = new Api(listener.url(), adminToken);
@@ -74,7 +79,10 @@ public final class DemoCommand implements Callable<Integer> {
 
             var tour = new Tour(credentials, demo.cast());
             tour.awaitHistory(supervisor);
+            var index = new IndexTour(admin, listener.url(), demo.cast().agents());
+            index.runWorkers();
             tour.showAnswers();
+            index.show();
             PrivateFiles.write(
                     folder.demoFile(),
                     Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(description));
