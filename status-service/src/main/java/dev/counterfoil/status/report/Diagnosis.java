@@ -50,7 +50,8 @@ final class Diagnosis {
         } else if (last.at() == null) {
             add(DEGRADED, "The database is not answering, and nothing has been read from it yet.");
         } else {
-            add(DEGRADED, "The database is not answering. What is shown was read " + ago(last.at()) + " or earlier.");
+            add(DEGRADED, "The database is not answering.");
+            add(DEGRADED, "What is shown was read " + ago(last.at()) + " or earlier.");
         }
     }
 
@@ -69,18 +70,23 @@ final class Diagnosis {
                 ? "No block has been indexed yet."
                 : "The index stands at block " + block.value() + ", current as of " + ago(fresh) + ".";
         if (follower != null && follower.state() == WorkerStatus.State.FAILING && !follower.isSilent(read)) {
-            add(DEGRADED, chain.say("The node is down, or cannot be followed. " + standing));
+            stalled(chain, "The node is down, or cannot be followed.", standing);
         } else if (follower != null && follower.overdue()) {
-            add(DEGRADED, chain.say("The indexer is not following the chain. " + standing));
+            stalled(chain, "The indexer is not following the chain.", standing);
         } else if (fresh == null) {
             add(CATCHING_UP, chain.say(standing));
         } else if (fresh.plus(allowance(follower)).isBefore(read)) {
             String cause = chain.nonZero("blocks_behind")
-                    .map(behind -> "The indexer is " + Words.count(behind, "block") + " behind its node. ")
-                    .orElse("The node has shown no recent block. ");
-            add(DEGRADED, chain.say(cause + standing));
+                    .map(behind -> "The indexer is " + Words.count(behind, "block") + " behind its node.")
+                    .orElse("The node has shown no recent block.");
+            stalled(chain, cause, standing);
         }
         completeness(chain);
+    }
+
+    private void stalled(ChainFigures chain, String cause, String standing) {
+        add(DEGRADED, chain.say(cause));
+        add(DEGRADED, chain.say(standing));
     }
 
     private static Duration allowance(@Nullable WorkerStatus follower) {

@@ -31,7 +31,8 @@ class TroubleTest extends OnBase {
         JsonNode status = after(
                 "update chain.cursor set fresh_at = now() - interval '10 minutes'",
                 "update worker.run set succeeded = false where name = 'index.follow'");
-        assertThat(summary(status)).contains("The node is down", "block 50000", "10 min ago");
+        assertThat(summary(status)).startsWith("The node is down");
+        assertThat(status.at("/health/notices/1").asText()).contains("block 50000", "10 min ago");
         assertThat(page()).contains("<h1>The node is down");
     }
 
