@@ -24,6 +24,7 @@ record MadeUpChain(int agents, int feedbacks, int transfers, int blocks, long he
     static final String REPUTATION = "0x8004baa17c55a88189ae136b182e5fda19de9b63";
     static final String USDC = "0x833589fcd6edb6e08f4c7c32d4f71b54bda02913";
 
+    private static final HexFormat HEX = HexFormat.of();
     private static final int AGENTS_A_BLOCK = 10;
     private static final int EMPTY_BLOCKS = 700;
     private static final String TRANSFER = topic("Transfer(address,address,uint256)");
@@ -33,7 +34,6 @@ record MadeUpChain(int agents, int feedbacks, int transfers, int blocks, long he
             topic("NewFeedback(uint256,address,uint64,int128,uint8,string,string,string,string,string,bytes32)");
     private static final String AGENT_WALLET = topic("agentWallet");
     private static final String STARRED = topic("starred");
-    private static final HexFormat HEX = HexFormat.of();
 
     /** A log. Its transaction is the block's {@code transaction}th. */
     record Event(String address, List<String> topics, String data, int index, int transaction) {}
