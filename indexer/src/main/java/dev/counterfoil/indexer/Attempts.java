@@ -23,7 +23,7 @@ final class Attempts {
     private final Logbook logbook;
     private volatile boolean quiet;
     private int races;
-    private @Nullable Instant failingSince;
+    private volatile @Nullable Instant failingSince;
 
     Attempts(Duty duty, Logbook logbook) {
         this.duty = duty;
@@ -62,8 +62,13 @@ final class Attempts {
         logbook.succeeded(duty, result);
     }
 
+    void reportFailure(String cause) {
+        logbook.failed(duty, cause);
+    }
+
     boolean hasFailedFor(Duration time) {
-        return failingSince != null && failingSince.plus(time).isBefore(Instant.now());
+        Instant since = failingSince;
+        return since != null && since.plus(time).isBefore(Instant.now());
     }
 
     /** The process is stopping, so how the present step ends is no news. */

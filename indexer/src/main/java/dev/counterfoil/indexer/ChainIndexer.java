@@ -54,7 +54,7 @@ final class ChainIndexer implements AutoCloseable {
         this.follows = new Attempts(follow, logbook);
         this.backfills = new Attempts(backfill, logbook);
         this.following = new Loop(follow.label(), () -> follows.take(this::follow));
-        this.backfilling = new Loop(backfill.label(), () -> backfills.take(() -> backfill(true)));
+        this.backfilling = new Loop(backfill.label(), () -> backfills.take(this::backfill));
     }
 
     void start() {
@@ -84,13 +84,13 @@ final class ChainIndexer implements AutoCloseable {
                         "%s: another indexer is at work; leaving the chain to it",
                         plan.profile().name());
                 return List.of();
-            } else if (!drain()) {
+            } else if (!drain(round == 1)) {
                 return List.of("cannot read the chain's past");
             }
         }
         Workers current = workers;
-        if (current == null) {
-            return List.of("lost the database");
+        if (current == null || current.lease().isLost()) {
+            return List.of("lost the right to write the chain before the end");
         }
         Lease held = current.lease();
         List<String> gaps = held.read(
@@ -115,20 +115,34 @@ final class ChainIndexer implements AutoCloseable {
         return true;
     }
 
-    private boolean drain() throws InterruptedException {
+    /** False if it gave up. In the last round no new public wallet is taken on, or a live chain would leave it no end. */
+    private boolean drain(boolean last) throws InterruptedException {
         var idle = new AtomicBoolean();
-        while (!backfills.hasFailedFor(GIVE_UP) && !follows.hasFailedFor(GIVE_UP)) {
-            Duration rest = backfills.take(() -> {
-                Duration after = backfill(false);
-                idle.set(!after.isZero() && (isWriter() || standingBy));
-                return after;
-            });
-            if (idle.get()) {
-                return true;
+        while (!idle.get() && !standingBy) {
+            if (backfills.hasFailedFor(GIVE_UP) || follows.hasFailedFor(GIVE_UP)) {
+                return false;
             }
+            Workers current = workers;
+            if (current == null
+                    || current.lease().isLost()
+                    || !current.follower().hasBegun()) {
+                following.wake();
+                Thread.sleep(100);
+                continue;
+            }
+            if (last) {
+                current.follower().stopAdmitting();
+            }
+            Duration rest = backfills.take(() -> {
+                boolean worked = step(current.backfiller(), false);
+                idle.set(!worked && !current.backfiller().isWorthWaiting(GIVE_UP));
+                return worked || idle.get()
+                        ? Duration.ZERO
+                        : current.backfiller().rest();
+            });
             Thread.sleep(rest.toMillis());
         }
-        return false;
+        return true;
     }
 
     private Duration follow() {
@@ -162,15 +176,21 @@ final class ChainIndexer implements AutoCloseable {
         return new Workers(held, follower, backfiller);
     }
 
-    private Duration backfill(boolean gently) {
+    private Duration backfill() {
         Workers current = workers;
         if (current == null || current.lease().isLost()) {
             return STAND_BY;
         }
-        boolean worked = current.backfiller().step(gently);
-        // Which wallets are being read is private, so the word is the same whatever was done.
-        backfills.report("running");
-        return worked ? Duration.ZERO : current.backfiller().rest();
+        return step(current.backfiller(), true)
+                ? Duration.ZERO
+                : current.backfiller().rest();
+    }
+
+    /** Which wallets are being read is private, so the word is the same whatever was done. */
+    private boolean step(Backfiller backfiller, boolean gently) {
+        boolean worked = backfiller.step(gently);
+        backfiller.publicTrouble().ifPresentOrElse(backfills::reportFailure, () -> backfills.report("running"));
+        return worked;
     }
 
     private void release() {

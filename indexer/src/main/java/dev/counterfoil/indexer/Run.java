@@ -44,7 +44,7 @@ public class Run implements QuarkusApplication {
         List<String> troubles = index();
         // The count can show a gap that nothing else does. That is filled, and counted again, before anything is
         // judged.
-        if (troubles.isEmpty() && runDue(Population.NAME, troubles)) {
+        if (runDue(Population.NAME, troubles) && troubles.isEmpty()) {
             troubles.addAll(index());
             runDue(Population.NAME, troubles);
         }

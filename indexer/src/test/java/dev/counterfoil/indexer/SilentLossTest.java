@@ -13,6 +13,7 @@ import dev.counterfoil.chain.Chain;
 import dev.counterfoil.chain.TokenEvent;
 import dev.counterfoil.chain.rpc.Priority;
 import dev.counterfoil.core.value.Bytes32;
+import dev.counterfoil.database.ServiceRole;
 import dev.counterfoil.devnet.Document;
 import dev.counterfoil.devnet.Mined;
 import dev.counterfoil.devnet.Registration;
@@ -211,6 +212,43 @@ class SilentLossTest extends IndexerTest {
         withSpare();
 
         assertThat(registered(newest).slug()).isEqualTo("newest");
+    }
+
+    @Test
+    void aFollowerThatIsRefusedTheBlocksItMissedTurnsToASpare() {
+        indexer.close();
+        var missed = chain.register(chain.wallet(), "Missed");
+        front.pruneBelow(chain.blocks().mine(3));
+
+        withSpare();
+
+        assertThat(registered(missed).slug()).isEqualTo("missed");
+    }
+
+    @Test
+    void aRunFromCronSaysWhatItCouldNotReadAndTheNextGoesOnFromThere() throws InterruptedException {
+        Wallet wallet = funded();
+        Agent agent = enrol(wallet);
+        indexer.close();
+        lose(wallet.pays(chain.wallet(), usd("1")));
+        postgres.sql("delete from chain.cursor");
+        front.pruneBelow(10);
+        try (var refused = new ChainIndexer(vertx, postgres.url(ServiceRole.INDEXER), plan(), logbook)) {
+            assertThat(refused.runOnce())
+                    .anyMatch(trouble -> trouble.contains("cannot read the registries: the node no longer has"));
+        }
+        front.pruneBelow(0);
+
+        try (var next =
+                new ChainIndexer(vertx, postgres.url(ServiceRole.INDEXER), plan(front.url(), chain.url()), logbook)) {
+            assertThat(next.runOnce()).isEmpty();
+        }
+
+        assertThat(now(payments.transfers(agent, CHAIN, null, 10)))
+                .filteredOn(Transfer::counted)
+                .hasSize(1);
+        assertThat(postgres.sql("select complete and confirmed from chain.registry_state"))
+                .containsExactly("t");
     }
 
     private void withSpare() {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GapRefill implements Chore {
     private static final String DUE = """
-            select from_block, to_block, (select min(from_block) from chain.registry_gap where chain_id = $1) lowest
+            select from_block, to_block, tries, (select min(from_block) from chain.registry_gap where chain_id = $1) lowest
             from chain.registry_gap
             where chain_id = $1 and (
                 tried_at + least($2 * interval '1 millisecond' * 2 ^ least(tries, 20), interval '1 hour') < now()
@@ -31,7 +31,7 @@ public final class GapRefill implements Chore {
     private @Nullable Attempt attempt;
 
     /** A gap whose blocks from {@code reached} up have been read again. No gap begins below {@code lowest}. */
-    private record Attempt(Cursor asOf, long from, long to, long lowest, long reached) {}
+    private record Attempt(Cursor asOf, long from, long to, long lowest, long reached, boolean first) {}
 
     private record Read(Range range, RegistryLogs logs) {}
 
@@ -45,6 +45,9 @@ public final class GapRefill implements Chore {
         Attempt now = attempt != null && cursor.continues(attempt.asOf()) ? attempt : due(cursor);
         if (registry == null || now == null) {
             return Result.NOTHING_TO_DO;
+        }
+        if (attempt == null && now.first()) {
+            reader.avoidUsual();
         }
         // A whole stride is read, whatever this gap needs, since a node that loses logs leaves gaps close together.
         Read read = reader.stride(registry)
@@ -60,7 +63,7 @@ public final class GapRefill implements Chore {
         term.lease().commit(commit -> open.set(store(commit, registry, cursor, now, read)));
         long reached = read.range().from();
         attempt = open.get() && reached > now.from()
-                ? new Attempt(cursor, now.from(), now.to(), now.lowest(), reached)
+                ? new Attempt(cursor, now.from(), now.to(), now.lowest(), reached, false)
                 : null;
         if (open.get() && attempt == null) {
             reader.turn();
@@ -73,7 +76,13 @@ public final class GapRefill implements Chore {
         return lease
                 .read(lease.sql(DUE).with(term.plan().pollInterval().toMillis()), row -> {
                     long to = row.getLong("to_block");
-                    return new Attempt(cursor, row.getLong("from_block"), to, row.getLong("lowest"), to + 1);
+                    return new Attempt(
+                            cursor,
+                            row.getLong("from_block"),
+                            to,
+                            row.getLong("lowest"),
+                            to + 1,
+                            row.getInteger("tries") == 0);
                 })
                 .stream()
                 .findFirst()

@@ -15,6 +15,8 @@ import dev.counterfoil.indexer.wallets.Activity;
 import dev.counterfoil.indexer.wallets.Revisions;
 import dev.counterfoil.indexer.wallets.WalletLogs;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,7 @@ record Rereading(
         WalletLogs.Comparison transfers = wallets == null ? WalletLogs.Comparison.SAME : wallets.compare(lease);
         boolean same =
                 transfers == WalletLogs.Comparison.SAME && (registry == null || registry.areStored(lease, range));
+        var result = new AtomicReference<>(Chore.Result.PROGRESS);
         lease.commit(commit -> {
             commit.continueFrom(cursor);
             if (freezes != null) {
@@ -48,18 +51,17 @@ record Rereading(
             if (same) {
                 confirm.accept(commit);
             } else {
-                mend(commit, term.plan(), transfers);
+                result.set(mend(commit, term.plan(), transfers) ? Chore.Result.MENDED : Chore.Result.DOUBT);
             }
         });
-        return same ? Chore.Result.PROGRESS : Chore.Result.DOUBT;
+        return Objects.requireNonNull(result.get());
     }
 
-    private void mend(Commit commit, Plan plan, WalletLogs.Comparison transfers) {
-        if (registry != null) {
-            Gaps.recover(commit, plan, range, registry);
-        }
+    /** Gives whether it brought anything new. */
+    private boolean mend(Commit commit, Plan plan, WalletLogs.Comparison transfers) {
+        boolean recovered = registry != null && Gaps.recover(commit, plan, range, registry) > 0;
         if (wallets == null || transfers == WalletLogs.Comparison.SAME) {
-            return;
+            return recovered;
         }
         LOG.warnf(
                 "%s: two readings of blocks %d to %d gave different transfers; reading until two agree",
@@ -71,5 +73,6 @@ record Rereading(
         }
         Revisions.revise(commit, activity.wallets());
         activity.wallets().forEach(wallet -> commit.changed(Topics.TRANSFERS, wallet));
+        return recovered || transfers == WalletLogs.Comparison.RICHER;
     }
 }

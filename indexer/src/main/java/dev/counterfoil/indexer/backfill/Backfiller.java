@@ -7,20 +7,21 @@ import dev.counterfoil.indexer.audit.GapSearch;
 import dev.counterfoil.indexer.audit.NewBlocksAgain;
 import dev.counterfoil.indexer.audit.RegistryAgain;
 import dev.counterfoil.indexer.audit.WalletsAgain;
-import dev.counterfoil.indexer.node.Reader;
 import dev.counterfoil.indexer.store.Cursor;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
- * Decides what is done next behind the head. Enrolled wallets come first; then gaps in the registries; then, by turns,
- * the registries, public wallets and the second reading of new blocks; then what nobody is waiting for.
+ * Decides what is done next behind the head. Enrolled wallets come first; then the search for gaps; then, by turns, the
+ * registries, their gaps, public wallets and the second reading of new blocks; then what nobody is waiting for.
  */
 public final class Backfiller {
     private static final Duration LONGEST_STEP = Duration.ofSeconds(3);
@@ -31,26 +32,32 @@ public final class Backfiller {
     private final Term term;
     private final List<Deque<Turn>> ranks;
     private final Deque<Turn> unhurried;
+    private final Turn older;
+    private final List<Turn> ofRegistries;
     private Instant unhurriedFrom = Instant.MIN;
     private volatile boolean newWork;
 
     public Backfiller(Term term) {
         this.term = term;
-        Deque<Turn> enrolled = new ArrayDeque<>(bothEnds(WalletBackfill.Goal.ENROLLED));
-        Deque<Turn> gaps = new ArrayDeque<>(List.of(
-                usual("the registries' numbering", new GapSearch(term)),
-                second("gaps in the registries", new GapRefill(term))));
-        Deque<Turn> waitedFor = new ArrayDeque<>(bothEnds(WalletBackfill.Goal.PUBLIC));
-        waitedFor.addFirst(usual("the registries", new RegistryBackfill(term.plan(), term.lease())));
-        var older = WalletBackfill.Goal.OLDER;
-        var seldom = new Report(term.plan(), older.label, Plan.REPORT_EVERY.multipliedBy(20));
-        unhurried = new ArrayDeque<>(List.of(usual(older.label, new WalletBackfill(term, older, false, seldom))));
+        Turn registries = usual("the registries", new RegistryBackfill(term.plan(), term.lease()));
+        Turn refill = usual("gaps in the registries", new GapRefill(term));
+        Deque<Turn> waitedFor = new ArrayDeque<>(List.of(registries, refill));
+        waitedFor.addAll(bothEnds(WalletBackfill.Goal.PUBLIC));
+        var goal = WalletBackfill.Goal.OLDER;
+        var seldom = new Report(term.plan(), goal.label, Plan.REPORT_EVERY.multipliedBy(20));
+        older = usual(goal.label, new WalletBackfill(term, goal, false, seldom));
+        unhurried = new ArrayDeque<>(List.of(older));
+        ofRegistries = new ArrayList<>(List.of(registries, refill));
         if (term.plan().readTwice()) {
+            Turn again = second("the registries again", new RegistryAgain(term));
             waitedFor.add(second("new blocks again", new NewBlocksAgain(term)));
-            unhurried.add(second("the registries again", new RegistryAgain(term)));
-            unhurried.add(second("wallets again", new WalletsAgain(term)));
+            unhurried.addAll(List.of(again, second("wallets again", new WalletsAgain(term))));
+            ofRegistries.add(again);
         }
-        ranks = List.of(enrolled, gaps, waitedFor);
+        ranks = List.of(
+                new ArrayDeque<>(bothEnds(WalletBackfill.Goal.ENROLLED)),
+                new ArrayDeque<>(List.of(usual("the registries' numbering", new GapSearch(term)))),
+                waitedFor);
     }
 
     /** The newest scan soon shares its reading with others, but a stream of new wallets must not starve the deepest. */
@@ -62,12 +69,11 @@ public final class Backfiller {
     }
 
     private Turn usual(String label, Chore chore) {
-        return new Turn(term.plan(), label, chore, Reader.usual(term.plan().rpc()));
+        return new Turn(term.plan(), label, chore, false);
     }
 
     private Turn second(String label, Chore chore) {
-        return new Turn(
-                term.plan(), label, chore, Reader.secondOpinion(term.plan().rpc()));
+        return new Turn(term.plan(), label, chore, true);
     }
 
     /** Has the present step wind up, since something more pressing may have come. From any thread. */
@@ -108,13 +114,30 @@ public final class Backfiller {
         return unhurriedFrom.isAfter(now) ? Collections.min(List.of(poll, Duration.between(now, unhurriedFrom))) : poll;
     }
 
-    /** What keeps the index from being whole, apart from history that nobody is waiting for. */
+    /** What keeps the index from being whole. History beyond what counts as complete is no part of that. */
     public List<String> troubles() {
-        return ranks.stream()
-                .flatMap(Deque::stream)
+        return troubled().map(Turn.Trouble::cause).distinct().toList();
+    }
+
+    /** Whether some of that may yet pass, and has lasted less than this long. */
+    public boolean isWorthWaiting(Duration patience) {
+        return troubled()
+                .anyMatch(trouble ->
+                        trouble.passing() && trouble.since().plus(patience).isAfter(Instant.now()));
+    }
+
+    /** Only the registries' troubles are public, as the others would show that wallets are being read. */
+    public Optional<String> publicTrouble() {
+        return ofRegistries.stream()
                 .flatMap(turn -> turn.trouble().stream())
-                .distinct()
-                .toList();
+                .map(Turn.Trouble::cause)
+                .findFirst();
+    }
+
+    private Stream<Turn.Trouble> troubled() {
+        return Stream.concat(ranks.stream().flatMap(Deque::stream), unhurried.stream())
+                .filter(turn -> !turn.equals(older))
+                .flatMap(turn -> turn.trouble().stream());
     }
 
     private static boolean takeTurn(Deque<Turn> rank, Cursor cursor, BooleanSupplier goOn) {

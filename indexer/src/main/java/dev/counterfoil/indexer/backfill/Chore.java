@@ -17,7 +17,9 @@ public interface Chore {
     enum Result {
         NOTHING_TO_DO,
         PROGRESS,
-        /** The node's answer was not whole, or an earlier one was not. The next step should ask another, a bit later. */
+        /** The answer brought what an earlier one had left out. The same node is to be asked again. */
+        MENDED,
+        /** The answer lacked what is stored. Another node is to be asked. */
         DOUBT
     }
 }

@@ -3,6 +3,7 @@ package dev.counterfoil.indexer.follow;
 import dev.counterfoil.chain.rpc.BlockHeader;
 import dev.counterfoil.chain.rpc.Priority;
 import dev.counterfoil.chain.rpc.Rpc;
+import dev.counterfoil.chain.rpc.RpcFailure;
 import dev.counterfoil.index.Topics;
 import dev.counterfoil.indexer.Plan;
 import dev.counterfoil.indexer.Term;
@@ -37,6 +38,7 @@ public final class Follower {
     private final NewBlocks newBlocks;
     private Instant lastReport = Instant.EPOCH;
     private long nodeHead;
+    private volatile boolean begun;
 
     /** {@code onNewWork} is told when there may be something to backfill. */
     public Follower(Term term, Runnable onNewWork) {
@@ -62,10 +64,32 @@ public final class Follower {
         BlockHeader head = plan.rpc().header(Rpc.LATEST, Priority.HEAD).await().indefinitely();
         nodeHead = head.number();
         spares.compareWith(nodeHead);
-        return advance(new Sighting(head, asked))
+        return advanceOnAnyNode(new Sighting(head, asked))
                 ? Optional.of(Duration.between(
                         Instant.now(), Polling.next(plan.profile(), plan.pollInterval(), asked, head.time())))
                 : Optional.empty();
+    }
+
+    /** Whether it has taken in the tracked wallets, so that backfill can see what it has to do. */
+    public boolean hasBegun() {
+        return begun;
+    }
+
+    /** From now on no public wallet is added, so that a run which is to end by itself can. */
+    public void stopAdmitting() {
+        tracking.stopAdmitting();
+    }
+
+    /** A refusal is not an outage, so nothing else would make the client leave a node that keeps refusing. */
+    private boolean advanceOnAnyNode(Sighting sighting) {
+        try {
+            return advance(sighting);
+        } catch (RpcFailure failure) {
+            if (RpcFailure.is(failure, RpcFailure.Kind.PRUNED, RpcFailure.Kind.REFUSED, RpcFailure.Kind.UNSUPPORTED)) {
+                plan.rpc().turn();
+            }
+            throw failure;
+        }
     }
 
     /** What the last step saw, in words. */
@@ -83,6 +107,7 @@ public final class Follower {
         }
         // The head was read first. So a wallet missed here was enrolled after every block that this step will read.
         tracking.reconcile(cursor);
+        begun = true;
         Party tracked = watchlist.everyone();
 
         if (head.hash().equals(cursor.hash())) {

@@ -75,6 +75,7 @@ final class Tracking {
     private final Watchlist watchlist;
     private final Runnable onChange;
     private @Nullable Census census;
+    private volatile boolean admitting = true;
 
     /** The bindings of registrations up to this serial were tracked, as of that cursor. */
     private record Census(Cursor asOf, long serial) {}
@@ -98,9 +99,8 @@ final class Tracking {
             commit.run(
                     Sql.of("delete from request.registration where asked_on < (now() at time zone 'utc')::date - 7"));
             int changes = add(commit, Scope.ENROLLED, ENROLLED)
-                    + add(commit, Scope.PUBLIC, ASKED)
                     + drop(commit, Scope.ENROLLED, ENROLLED)
-                    + (plan.census() ? takeCensus(commit, cursor) : dropUnasked(commit));
+                    + (admitting ? reconcilePublic(commit, cursor) : 0);
             if (changes > 0) {
                 commit.continueFrom(cursor);
                 changed.set(true);
@@ -109,6 +109,14 @@ final class Tracking {
         if (changed.get()) {
             onChange.run();
         }
+    }
+
+    void stopAdmitting() {
+        admitting = false;
+    }
+
+    private int reconcilePublic(Commit commit, Cursor cursor) {
+        return add(commit, Scope.PUBLIC, ASKED) + (plan.census() ? takeCensus(commit, cursor) : dropUnasked(commit));
     }
 
     /** It waits for the whole registry, so that all the wallets bound so far share one scan. */

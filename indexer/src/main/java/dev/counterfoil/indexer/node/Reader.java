@@ -16,22 +16,25 @@ public final class Reader {
     private int current;
     private long newestShown = -1;
 
-    private Reader(Rpc shared, int first) {
+    private Reader(Rpc shared) {
         List<Rpc> others = new ArrayList<>(shared.eachNode());
         // The shared client is usually on the first node, which is therefore the last worth turning to.
         Collections.rotate(others, -1);
         this.nodes = Stream.concat(Stream.of(shared), others.stream()).toList();
-        this.current = first % nodes.size();
     }
 
     /** Begins with whichever node the chain is being followed on. */
     public static Reader usual(Rpc shared) {
-        return new Reader(shared, 0);
+        return new Reader(shared);
     }
 
-    /** Begins with another node, if there is one. */
-    public static Reader secondOpinion(Rpc shared) {
-        return new Reader(shared, 1);
+    /** Turns to a node that the chain is not being followed on, if there is one. */
+    public void avoidUsual() {
+        for (int tries = 0; tries < nodes.size() && rpc().sharesNodeWith(nodes.get(0)); tries++) {
+            if (nodes.size() > 1) {
+                turn();
+            }
+        }
     }
 
     public Rpc rpc() {

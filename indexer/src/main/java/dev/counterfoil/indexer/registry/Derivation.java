@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,31 @@ final class Derivation {
     private record Bound(BigInteger tokenId, Binding binding) {}
 
     private Derivation() {}
+
+    /**
+     * Derives again what these new events can have changed. Metadata matters only as a holder's first act, so an agent
+     * that writes some in every block does not have its whole past read each time.
+     */
+    static void after(Commit commit, List<RegistryEvent> events) {
+        Set<BigInteger> touched = events.stream()
+                .filter(event -> event.kind() != RegistryEvent.Kind.METADATA_SET)
+                .map(RegistryEvent::tokenId)
+                .collect(Collectors.toCollection(HashSet::new));
+        List<RegistryEvent> metadata = events.stream()
+                .filter(event -> !touched.contains(event.tokenId()))
+                .toList();
+        if (!metadata.isEmpty()) {
+            touched.addAll(commit.list(
+                    commit.sql("""
+                                    select distinct b.token_id
+                                    from unnest($2::numeric[], $3::bigint[]) written(token_id, position)
+                                    join chain.binding b on b.chain_id = $1 and b.token_id = written.token_id
+                                    where role = 'owner' and position > from_position
+                                      and position < least(active_from, until_position, position + 1)""").column(metadata, RegistryEvent::tokenId).column(metadata, RegistryEvent::position),
+                    row -> Columns.whole(row, "token_id")));
+        }
+        redo(commit, touched);
+    }
 
     static void redo(Commit commit, Collection<BigInteger> tokenIds) {
         if (tokenIds.isEmpty()) {

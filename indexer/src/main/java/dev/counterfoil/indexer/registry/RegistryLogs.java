@@ -87,8 +87,7 @@ public final class RegistryLogs implements Descent.Found {
                 .column(identity, RegistryLog::uriHash)
                 .column(identity, RegistryLog::name));
         if (added > 0) {
-            Derivation.redo(
-                    commit, identity.stream().map(log -> log.event().tokenId()).collect(Collectors.toSet()));
+            Derivation.after(commit, identity.stream().map(RegistryLog::event).toList());
         }
         return added;
     }

@@ -5,27 +5,31 @@ import dev.counterfoil.core.value.Address;
 import dev.counterfoil.index.Topics;
 import dev.counterfoil.indexer.node.Headers;
 import dev.counterfoil.indexer.store.Commit;
+import dev.counterfoil.platform.database.Sql;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a scan found of tracked wallets, ready to be stored. */
 public final class Activity {
-    /** A row that another scope stored is kept, and only gains its place in the feed. */
     private static final String TRANSFERS = """
-            insert into chain.transfer as t (chain_id, block, log_index, time, tx_hash, wallet, outgoing, counterparty,
-                                             token, units, usd, nonce, exclusion, seq)
-            select $1, block, log_index, time, tx_hash, wallet, outgoing, counterparty, token, units, usd, nonce,
-                   exclusion, case when fed then $2 - 1 + count(*) filter (where fed) over (order by n) end
-            from unnest($3::bigint[], $4::int[], $5::timestamptz[], $6::bytea[], $7::bytea[], $8::boolean[], $9::bytea[],
-                        $10::bytea[], $11::numeric[], $12::bigint[], $13::bytea[], $14::text[], $15::boolean[])
-                with ordinality as found(block, log_index, time, tx_hash, wallet, outgoing, counterparty,
-                                         token, units, usd, nonce, exclusion, fed, n)
+            insert into chain.transfer as t
+                (chain_id, block, log_index, time, tx_hash, wallet, outgoing, counterparty, token, units, usd, nonce, exclusion, seq)
+            select $1, unnest($2::bigint[]), unnest($3::int[]), to_timestamp(unnest($4::bigint[])), unnest($5::bytea[]),
+                unnest($6::bytea[]), unnest($7::boolean[]), unnest($8::bytea[]), unnest($9::bytea[]), unnest($10::numeric[]),
+                unnest($11::bigint[]), unnest($12::bytea[]), unnest($13::text[]), unnest($14::bigint[])
+            """;
+
+    /** A row that another scope stored is kept, and only gains its place in the feed. */
+    private static final String AMONG_OTHERS = TRANSFERS + """
             on conflict (chain_id, wallet, position) do update set seq = excluded.seq
-                where t.seq is null and excluded.seq is not null""";
+            where t.seq is null and excluded.seq is not null""";
 
     private static final String CORRECTIONS = """
             update chain.transfer t set nonce = coalesce(seen.nonce, t.nonce), exclusion = seen.exclusion
@@ -117,19 +121,25 @@ public final class Activity {
     }
 
     private void storeTransfers(Commit commit, Headers headers, Party party) {
-        List<Boolean> fed = movements.stream()
-                .map(each -> each.spendsDollars()
-                        && party.isEnrolled(each.wallet(), each.log().block()))
-                .toList();
-        int outflows = (int) fed.stream().filter(Boolean::booleanValue).count();
-        if (outflows > 0) {
+        Predicate<Movement> fed = each -> each.spendsDollars()
+                && party.isEnrolled(each.wallet(), each.log().block());
+        Set<Movement> outflows = Collections.newSetFromMap(new IdentityHashMap<>());
+        movements.stream().filter(fed).forEach(outflows::add);
+        var nextSeq = new AtomicLong();
+        if (!outflows.isEmpty()) {
             commit.signal(Topics.OUTFLOWS);
+            nextSeq.set(commit.takeSeqs(outflows.size()));
         }
-        commit.run(commit.sql(TRANSFERS)
-                .with(commit.takeSeqs(outflows))
+        // To look out for a conflict costs Postgres half as much again, and a first scan of some blocks can meet none.
+        Sql others = commit.sql(
+                        "select from chain.transfer where chain_id = $1 and block between $2 and $3 order by block limit 1")
+                .with(
+                        movements.get(0).log().block(),
+                        movements.get(movements.size() - 1).log().block());
+        commit.run(commit.sql(commit.run(others) > 0 ? AMONG_OTHERS : TRANSFERS)
                 .column(movements, each -> each.log().block())
                 .column(movements, each -> (int) each.log().index())
-                .column(movements, each -> headers.timeOf(each.log()))
+                .column(movements, each -> headers.timeOf(each.log()).getEpochSecond())
                 .column(movements, each -> each.log().txHash())
                 .column(movements, Movement::wallet)
                 .column(movements, Movement::outgoing)
@@ -139,6 +149,6 @@ public final class Activity {
                 .column(movements, Movement::usd)
                 .column(movements, Movement::nonce)
                 .column(movements, Movement::exclusion)
-                .with(fed));
+                .column(movements, each -> outflows.contains(each) ? nextSeq.getAndIncrement() : null));
     }
 }

@@ -13,11 +13,31 @@ final class PassThrough {
 
     private PassThrough() {}
 
-    /** The same movements, in no order, with those that passed through marked. */
+    /** The same movements, with those that passed through marked. Those of one transaction must come together. */
     static List<Movement> mark(List<Movement> movements) {
+        List<Movement> marked = new ArrayList<>(movements.size());
+        int start = 0;
+        for (int end = 1; end <= movements.size(); end++) {
+            if (end == movements.size()
+                    || !movements
+                            .get(end)
+                            .log()
+                            .txHash()
+                            .equals(movements.get(start).log().txHash())) {
+                marked.addAll(
+                        end - start == 1
+                                ? List.of(movements.get(start))
+                                : markTransaction(movements.subList(start, end)));
+                start = end;
+            }
+        }
+        return marked;
+    }
+
+    private static List<Movement> markTransaction(List<Movement> movements) {
         return movements.stream()
-                .collect(Collectors.groupingBy(each ->
-                        List.of(each.log().txHash(), each.wallet(), each.log().address())))
+                .collect(Collectors.groupingBy(
+                        each -> List.of(each.wallet(), each.log().address())))
                 .values()
                 .stream()
                 .flatMap(together -> markTogether(together).stream())

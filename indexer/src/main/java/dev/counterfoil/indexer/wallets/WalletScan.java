@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -120,12 +119,15 @@ public final class WalletScan {
      * node once more if a payment could have bought a position.
      */
     public Activity activity(Range range, List<Log> logs, Party party) {
-        Set<Log> ordered = new TreeSet<>(Log.CHAIN_ORDER);
-        ordered.addAll(logs);
+        List<Log> ordered = new ArrayList<>(logs);
+        ordered.sort(Log.CHAIN_ORDER);
         List<Movement> movements = new ArrayList<>();
         List<Allowance> allowances = new ArrayList<>();
         Log previous = null;
         for (Log log : ordered) {
+            if (previous != null && previous.position() == log.position()) {
+                continue;
+            }
             Optional<Token> token = profile.token(log.address());
             TokenEvent event = token.flatMap(listed -> TokenEvent.of(log)).orElse(null);
             if (event instanceof TokenEvent.Transfer transfer) {

@@ -56,6 +56,11 @@ public record ChainProfile(
     }
 
     public Optional<Token> token(Address address) {
-        return tokens.stream().filter(token -> token.address().equals(address)).findFirst();
+        for (Token token : tokens) {
+            if (token.address().equals(address)) {
+                return Optional.of(token);
+            }
+        }
+        return Optional.empty();
     }
 }

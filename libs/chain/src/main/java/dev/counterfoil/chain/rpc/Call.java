@@ -5,8 +5,10 @@ import dev.counterfoil.chain.rpc.RpcFailure.Kind;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One JSON-RPC call, from being asked to being answered, given up or cancelled. */
 final class Call<T> {
@@ -16,6 +18,7 @@ final class Call<T> {
     private final List<?> params;
     private final Function<JsonNode, T> decode;
 
+    private @Nullable Function<byte[], Optional<T>> stream;
     int outages;
     boolean waitedForBlock;
 
@@ -39,6 +42,26 @@ final class Call<T> {
         return Map.of("jsonrpc", "2.0", "id", id, "method", method, "params", params);
     }
 
+    /** For a call whose answers are large: reads a good one from its bytes, and gives nothing for any other. */
+    Call<T> streaming(Function<byte[], Optional<T>> reader) {
+        this.stream = reader;
+        return this;
+    }
+
+    /** The result in a reply to this call alone, or else an {@link RpcFailure}. */
+    T read(Transport.Reply reply) {
+        try {
+            Optional<T> streamed = stream == null ? Optional.empty() : stream.apply(reply.body());
+            return streamed.orElseGet(() -> read(reply.status(), reply.json()));
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw malformed();
+        }
+    }
+
+    private RpcFailure malformed() {
+        return new RpcFailure(Kind.UNAVAILABLE, "its answer to " + method + " is malformed");
+    }
+
     /** The result in the node's response to this call, or else an {@link RpcFailure}. */
     T read(int status, JsonNode response) {
         if (response.hasNonNull("error") || !response.has("result")) {
@@ -47,7 +70,7 @@ final class Call<T> {
         try {
             return decode.apply(response.get("result"));
         } catch (IllegalArgumentException | DateTimeException e) {
-            throw new RpcFailure(Kind.UNAVAILABLE, "its answer to " + method + " is malformed");
+            throw malformed();
         }
     }
 }

@@ -62,6 +62,10 @@ final class Dispatcher {
         }
     }
 
+    void turn() {
+        node = nodes.get((nodes.indexOf(node) + 1) % nodes.size());
+    }
+
     boolean paced() {
         return node.pace.limited(now());
     }
@@ -252,7 +256,7 @@ final class Dispatcher {
             LOG.warnf("Chain %d: node %s failed (%s)", chainId, down.endpoint, failure.getMessage());
         }
         if (down.equals(node)) {
-            node = nodes.get((nodes.indexOf(down) + 1) % nodes.size());
+            turn();
             resumeAt = now() + OUTAGE_PAUSE;
         }
     }
@@ -261,7 +265,7 @@ final class Dispatcher {
         if (reply.failed()) {
             throw (RpcFailure) reply.cause();
         }
-        return call.read(reply.result().status(), reply.result().json());
+        return call.read(reply.result());
     }
 
     static long now() {

@@ -3,16 +3,16 @@ package dev.counterfoil.chain.rpc;
 import dev.counterfoil.core.history.Counterparty;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
+import dev.counterfoil.core.value.Hex;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An event that a contract emitted.
  *
- * @param data {@code 0x} and hex digits
+ * @param data {@code 0x} and lower-case hex digits
  * @param index its position in the block
  * @param time of its block; null unless the node sends it with logs
  */
@@ -34,6 +34,6 @@ public record Log(
     }
 
     public byte[] bytes() {
-        return HexFormat.of().parseHex(data, 2, data.length());
+        return Hex.bytes(data);
     }
 }

@@ -9,8 +9,8 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.core.Vertx;
 import java.math.BigInteger;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +18,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,6 +64,15 @@ public final class Rpc implements AutoCloseable {
         return eachNode;
     }
 
+    public boolean sharesNodeWith(Rpc other) {
+        return dispatcher.node().endpoint.equals(other.dispatcher.node().endpoint);
+    }
+
+    /** Sends what follows to the next node, since this one will not serve something that is needed. */
+    public void turn() {
+        thread.execute(dispatcher::turn);
+    }
+
     /** Sends what follows to the node of one of {@link #eachNode}. */
     public void prefer(Rpc one) {
         thread.execute(() -> dispatcher.prefer(one.dispatcher.node().endpoint));
@@ -75,7 +86,7 @@ public final class Rpc implements AutoCloseable {
                 .completionStage(() -> transport
                         .post(node, call.request(0), call.priority.timeout)
                         .toCompletionStage())
-                .map(reply -> call.read(reply.status(), reply.json()))
+                .map(reply -> call.read(reply))
                 .onFailure()
                 .call(() -> Uni.createFrom().voidItem().onItem().delayIt().by(Duration.ofMillis(450)))
                 .onFailure()
@@ -188,12 +199,17 @@ public final class Rpc implements AutoCloseable {
      */
     public Uni<List<Log>> logsOnce(LogFilter filter, long from, long to, Priority priority) {
         long width = to - from + 1;
-        return ask(priority, "eth_getLogs", List.of(filter.over(from, to)), json -> {
-                    var logs = new ArrayList<>(Wire.logs(json));
-                    Wire.require(logs.stream().allMatch(log -> log.block() >= from && log.block() <= to));
-                    logs.sort(Log.CHAIN_ORDER);
-                    return List.copyOf(logs);
-                })
+        UnaryOperator<List<Log>> inOrder = logs -> {
+            Wire.require(logs.stream().allMatch(log -> log.block() >= from && log.block() <= to));
+            logs.sort(Log.CHAIN_ORDER);
+            return Collections.unmodifiableList(logs);
+        };
+        return ask(() -> new Call<>(
+                                priority,
+                                "eth_getLogs",
+                                List.of(filter.over(from, to)),
+                                json -> inOrder.apply(LogReader.in(json)))
+                        .streaming(bytes -> LogReader.inResponse(bytes).map(inOrder)))
                 .invoke(() -> dispatcher.node().span.served(width, Dispatcher.now()))
                 .onFailure(RpcFailure.class)
                 .invoke(failure -> narrow(width, failure));
@@ -248,8 +264,12 @@ public final class Rpc implements AutoCloseable {
     }
 
     private <T> Uni<T> ask(Priority priority, String method, List<?> params, Function<JsonNode, T> decode) {
+        return ask(() -> new Call<>(priority, method, params, decode));
+    }
+
+    private <T> Uni<T> ask(Supplier<Call<T>> calls) {
         return Uni.createFrom().emitter(emitter -> {
-            var call = new Call<>(priority, method, params, decode);
+            Call<T> call = calls.get();
             emitter.onTermination(() -> call.answer.cancel(false));
             var unused = call.answer.whenComplete((result, failure) -> {
                 if (failure == null) {

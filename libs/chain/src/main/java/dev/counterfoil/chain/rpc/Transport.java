@@ -14,6 +14,9 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.PoolOptions;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.net.ssl.SSLException;
 
 /** One HTTP exchange, bounded in time and in bytes after decompression. It fails only with {@link RpcFailure}. */
@@ -31,11 +34,12 @@ final class Transport implements AutoCloseable {
     }
 
     /** What came back, not yet parsed: that is no work for an event loop. */
-    record Reply(int status, Buffer body) {
+    @SuppressWarnings("ArrayRecordComponent") // A body is read, never compared, and too large to copy.
+    record Reply(int status, byte[] body) {
         /** Missing if the body is not JSON, as from a gateway in front of the node. */
         JsonNode json() {
             try {
-                return Json.MAPPER.readTree(body.getBytes());
+                return Json.MAPPER.readTree(body);
             } catch (IOException e) {
                 return MissingNode.getInstance();
             }
@@ -58,17 +62,28 @@ final class Transport implements AutoCloseable {
         return reply.future().onComplete(ended -> vertx.cancelTimer(timer));
     }
 
+    /** The parts are joined once, at the end. A buffer that grew with them would copy a large answer many times over. */
     private static void collect(HttpClientResponse response, Promise<Reply> reply) {
-        Buffer body = Buffer.buffer();
+        List<Buffer> parts = new ArrayList<>();
+        var length = new AtomicInteger();
         response.handler(part -> {
-                    if (body.length() + part.length() > LARGEST_ANSWER) {
+                    if (length.addAndGet(part.length()) > LARGEST_ANSWER) {
                         reply.tryFail(new RpcFailure(Kind.TOO_LARGE, "over " + (LARGEST_ANSWER >> 20) + " MiB"));
                     } else {
-                        body.appendBuffer(part);
+                        parts.add(part);
                     }
                 })
                 .exceptionHandler(cause -> reply.tryFail(lost(cause)))
-                .endHandler(end -> reply.tryComplete(new Reply(response.statusCode(), body)));
+                .endHandler(end -> {
+                    byte[] body =
+                            new byte[parts.stream().mapToInt(Buffer::length).sum()];
+                    int at = 0;
+                    for (Buffer part : parts) {
+                        part.getBytes(body, at);
+                        at += part.length();
+                    }
+                    reply.tryComplete(new Reply(response.statusCode(), body));
+                });
     }
 
     /** Only the cause's type is kept, since its message may repeat the URL. */

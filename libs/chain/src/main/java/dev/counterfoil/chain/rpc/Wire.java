@@ -28,7 +28,12 @@ final class Wire {
     }
 
     static long quantity(JsonNode json) {
-        long value = Long.parseLong(digits(json), 16);
+        return quantity(json.asText());
+    }
+
+    static long quantity(String hex) {
+        require(hex.startsWith("0x"));
+        long value = Long.parseLong(hex, 2, hex.length(), 16);
         require(value >= 0);
         return value;
     }
@@ -55,28 +60,6 @@ final class Wire {
                 time(json.path("timestamp")));
     }
 
-    static List<Log> logs(JsonNode json) {
-        return list(json, entry -> entry).stream()
-                .filter(entry -> !entry.path("removed").asBoolean())
-                .map(Wire::log)
-                .toList();
-    }
-
-    private static Log log(JsonNode json) {
-        JsonNode stamp = json.path("blockTimestamp");
-        // Some nodes send a zero where they have no time.
-        boolean timed = stamp.isTextual() && quantity(stamp) > 0;
-        return new Log(
-                address(json.path("address")),
-                list(json.path("topics"), Wire::word),
-                hex(data(json.path("data"))),
-                quantity(json.path("blockNumber")),
-                word(json.path("blockHash")),
-                word(json.path("transactionHash")),
-                quantity(json.path("logIndex")),
-                timed ? time(stamp) : null);
-    }
-
     static Transaction transaction(JsonNode json) {
         return new Transaction(
                 new BigInteger(digits(json.path("value")), 16),
@@ -95,7 +78,7 @@ final class Wire {
                 address(json.path("from")),
                 json.hasNonNull("to") ? address(json.path("to")) : null,
                 quantity(json.path("status")) == 1,
-                logs(json.path("logs")));
+                LogReader.in(json.path("logs")));
     }
 
     static void require(boolean wellFormed) {

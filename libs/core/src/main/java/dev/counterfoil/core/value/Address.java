@@ -15,7 +15,7 @@ public record Address(@JsonValue String hex) implements Comparable<Address> {
     public static final Address ZERO = of(new byte[20]);
 
     public Address {
-        if (!isWellFormed(hex) || !hex.equals(hex.toLowerCase(Locale.ROOT))) {
+        if (!Hex.isCanonical(hex, 20)) {
             throw new InvalidInput("an address is 0x and 40 hex digits");
         }
     }
@@ -52,7 +52,7 @@ public record Address(@JsonValue String hex) implements Comparable<Address> {
     }
 
     public byte[] bytes() {
-        return HexFormat.of().parseHex(hex, 2, 42);
+        return Hex.bytes(hex);
     }
 
     /** The EIP-55 spelling. */

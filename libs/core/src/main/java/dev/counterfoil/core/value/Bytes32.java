@@ -3,7 +3,6 @@ package dev.counterfoil.core.value;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.HexFormat;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /**
  * An EVM word: a hash, a log topic or an authorization nonce.
@@ -11,10 +10,9 @@ import java.util.regex.Pattern;
  * @param hex {@code 0x} and 64 lower-case digits
  */
 public record Bytes32(@JsonValue String hex) {
-    private static final Pattern FORM = Pattern.compile("0x[0-9a-f]{64}");
 
     public Bytes32 {
-        if (!FORM.matcher(hex).matches()) {
+        if (!Hex.isCanonical(hex, 32)) {
             throw new InvalidInput("expected 0x and 64 hex digits");
         }
     }
@@ -38,7 +36,7 @@ public record Bytes32(@JsonValue String hex) {
     }
 
     public byte[] bytes() {
-        return HexFormat.of().parseHex(hex, 2, 66);
+        return Hex.bytes(hex);
     }
 
     @Override

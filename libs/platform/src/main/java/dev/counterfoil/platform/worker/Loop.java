@@ -1,9 +1,11 @@
 package dev.counterfoil.platform.worker;
 
+import io.quarkus.runtime.Quarkus;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jboss.logging.Logger;
 
 /** A step that may block, repeated on a thread of its own. */
 public final class Loop implements AutoCloseable {
@@ -17,6 +19,11 @@ public final class Loop implements AutoCloseable {
         this.step = step;
         this.thread = new Thread(this::run, name);
         thread.setDaemon(true);
+        // Only an Error gets this far. A process that lived on would keep its locks, and do none of the work.
+        thread.setUncaughtExceptionHandler((ended, error) -> {
+            Logger.getLogger(Loop.class).fatal(name + " has died, so this process stops", error);
+            Quarkus.asyncExit(1);
+        });
     }
 
     /** Does nothing if it has been started. */
