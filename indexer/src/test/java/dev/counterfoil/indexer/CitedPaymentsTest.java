@@ -64,16 +64,18 @@ class CitedPaymentsTest extends ClaimStory {
         Feedback fake = cites(chain.poisoner()
                 .fakeToken(rater.address(), seller.address(), usd("9"))
                 .hash());
+        Feedback batch = cites(rater.calls(rater.address(), "execute()").hash());
         Feedback reverted = cites(revertedPayment());
         Feedback invented = cites(Abi.keccak("never sent"));
         Feedback abroad = rates(Document.inline(proof(Abi.keccak("on Base"), seller, 8453)));
 
-        assertThat(List.of(elsewhere, zero, fake, reverted, invented, abroad))
+        assertThat(List.of(elsewhere, zero, fake, batch, reverted, invented, abroad))
                 .map(feedback -> say(verdict(feedback), "rung", "outcome", "code"))
                 .containsExactly(
                         "parsed false paid_another",
                         "parsed false nothing_paid",
                         "parsed unknown unlisted_token",
+                        "parsed unknown payment_not_visible",
                         "parsed false reverted",
                         "parsed false no_such_transaction",
                         "parsed unknown chain_not_followed");
@@ -144,6 +146,23 @@ class CitedPaymentsTest extends ClaimStory {
 
             node.lag(0).goDown();
             assertThat(parts.judge(feedback, real, local, local).code()).isEqualTo(Code.NODE_FAILED);
+        }
+    }
+
+    @Test
+    void aNodeWithoutItsOldBlocksDoesNotVouchForItselfWithTheOldestThatItHas() {
+        Feedback feedback = rates(Document.NONE);
+        indexed();
+        long registryBegins = Long.parseLong(
+                postgres.sql("select min(block) from chain.registry_event").get(0));
+
+        try (var node = RpcFront.before(chain.url())
+                        .forgetBlocksBelow(registryBegins)
+                        .forgetTransactionsBelow(registryBegins);
+                Chain local = open(node)) {
+            assertThat(parts.judge(feedback, proof(Abi.keccak("older than its snapshot"), seller), local, local)
+                            .code())
+                    .isEqualTo(Code.RECEIPT_UNAVAILABLE);
         }
     }
 

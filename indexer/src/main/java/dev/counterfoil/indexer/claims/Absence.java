@@ -50,7 +50,15 @@ class Absence {
         if (chains.all().stream().anyMatch(other -> !other.equals(paying) && isKnownTo(other, cited))) {
             open.note(Caveat.ON_ANOTHER_CHAIN);
         }
-        Optional<Witness> witness = witness(paying);
+        Optional<Witness> witness;
+        try {
+            witness = witness(paying);
+        } catch (RpcFailure failure) {
+            if (failure.kind() != RpcFailure.Kind.PRUNED) {
+                throw failure;
+            }
+            return unavailable(open, "it no longer has the chain's first blocks");
+        }
         if (witness.isEmpty()) {
             return unavailable(open, "no old transaction is known by which to test how far back it looks");
         }

@@ -14,6 +14,7 @@ import dev.counterfoil.chain.rpc.RpcFailure;
 import dev.counterfoil.chain.rpc.Transaction;
 import dev.counterfoil.core.claims.Code;
 import dev.counterfoil.core.claims.Execution;
+import dev.counterfoil.core.claims.Execution.Ran;
 import dev.counterfoil.core.claims.Movement;
 import dev.counterfoil.core.claims.OpenClaim;
 import dev.counterfoil.core.claims.Verdict;
@@ -60,18 +61,17 @@ class PaymentCheck {
         ChainProfile profile = inquiry.paying().profile();
         List<Movement> movements = new ArrayList<>();
         receipt.logs().forEach(log -> transfer(profile, log).ifPresent(movements::add));
-        var execution = new Execution(receipt.succeeded(), receipt.from(), false, movements);
+        var execution = new Execution(receipt.succeeded(), receipt.from(), Ran.NOTHING_HIDDEN, movements);
         Address called = receipt.to();
-        if (receipt.succeeded() && called != null && open.transferIn(execution).isEmpty()) {
+        if (receipt.succeeded() && open.transferIn(execution).isEmpty()) {
             Optional<Transaction> sent = answer(rpc.transaction(receipt.txHash(), PRIORITY));
             if (sent.isEmpty()) {
                 return failed(open, "the node has the receipt and not the transaction");
-            } else if (sent.get().wei().signum() > 0) {
+            } else if (called != null && sent.get().wei().signum() > 0) {
                 movements.add(
                         Movement.ofNative(receipt.from(), called, sent.get().wei()));
             }
-            boolean opaque = sent.get().hasInput() && profile.token(called).isEmpty();
-            execution = new Execution(true, receipt.from(), opaque, movements);
+            execution = new Execution(true, receipt.from(), ran(profile, receipt, sent.get()), movements);
         }
         Optional<Movement> transfer = open.transferIn(execution);
         if (transfer.isEmpty()) {
@@ -82,6 +82,14 @@ class PaymentCheck {
             return failed(open, "the receipt is of a block that has been replaced");
         }
         return open.paid(grounding.weigh(inquiry, block, transfer.get(), open.raterPaid(execution, transfer.get())));
+    }
+
+    private static Ran ran(ChainProfile profile, Receipt receipt, Transaction sent) {
+        Address called = receipt.to();
+        if (!sent.hasInput() || (called != null && profile.token(called).isPresent())) {
+            return Ran.NOTHING_HIDDEN;
+        }
+        return called == null || called.equals(receipt.from()) ? Ran.SENDERS_CODE : Ran.A_CONTRACT;
     }
 
     private static Optional<Movement> transfer(ChainProfile profile, Log log) {

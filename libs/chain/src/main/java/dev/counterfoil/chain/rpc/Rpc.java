@@ -143,11 +143,16 @@ public final class Rpc implements AutoCloseable {
                 priority, "eth_getTransactionByHash", List.of(txHash.hex()), json -> nullable(json, Wire::transaction));
     }
 
-    /** Empty if the block holds none, or if the node has no such block. */
+    /** Of a block that has been mined; empty if it holds none. Fails as {@code PRUNED} if the node lacks the block. */
     public Uni<Optional<Bytes32>> firstTransaction(long block, Priority priority) {
-        return ask(priority, "eth_getBlockByNumber", List.of(Wire.block(block), false), json -> Optional.ofNullable(
-                        json.path("transactions").get(0))
-                .map(Wire::word));
+        return ask(
+                        priority,
+                        "eth_getBlockByNumber",
+                        List.of(Wire.block(block), false),
+                        json -> nullable(json, found -> Optional.ofNullable(
+                                        found.path("transactions").get(0))
+                                .map(Wire::word)))
+                .map(found -> found.orElseThrow(() -> new RpcFailure(Kind.PRUNED)));
     }
 
     public Uni<byte[]> code(Address address, long block, Priority priority) {

@@ -102,12 +102,21 @@ public final class OpenClaim implements Reading {
                         : "The transaction moved no listed token and no native coin.");
     }
 
-    /** A payer that sent the transaction itself, with no value, cannot have paid in the native coin. */
+    /** A payer that called a contract itself, with no value, cannot have paid in the native coin. */
     private boolean mayHidePayment(Execution execution, List<Movement> moving) {
         boolean hasValue = moving.stream().anyMatch(movement -> movement.token() == null);
-        boolean paidInTokens = moving.stream().anyMatch(movement -> movement.isListed() && movement.token() != null);
-        return execution.opaque()
-                && (hasValue || (!paidInTokens && !execution.sender().equals(cited.payer())));
+        boolean paidInTokens = moving.stream().anyMatch(this::isPayersTokens);
+        return switch (execution.ran()) {
+            case NOTHING_HIDDEN -> false;
+            case A_CONTRACT -> hasValue || (!paidInTokens && !execution.sender().equals(cited.payer()));
+            case SENDERS_CODE -> hasValue || !paidInTokens;
+        };
+    }
+
+    /** A bundle holds other people's transfers too, and those do not show how the payer paid. */
+    private boolean isPayersTokens(Movement movement) {
+        boolean payers = cited.payer() == null || movement.from().equals(cited.payer());
+        return payers && movement.isListed() && movement.token() != null;
     }
 
     private boolean isAsCited(Movement movement) {

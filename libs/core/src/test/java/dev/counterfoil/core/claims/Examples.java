@@ -3,6 +3,7 @@ package dev.counterfoil.core.claims;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.counterfoil.core.claims.Content.Source;
+import dev.counterfoil.core.claims.Execution.Ran;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Hashes;
@@ -64,7 +65,7 @@ final class Examples {
     }
 
     static Execution sent(Movement... movements) {
-        return new Execution(true, RATER, false, List.of(movements));
+        return new Execution(true, RATER, Ran.NOTHING_HIDDEN, List.of(movements));
     }
 
     static Verdict judge(OpenClaim open, Execution execution) {

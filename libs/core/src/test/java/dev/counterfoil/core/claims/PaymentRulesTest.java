@@ -11,6 +11,7 @@ import static dev.counterfoil.core.claims.Examples.sent;
 import static dev.counterfoil.core.claims.Examples.usdc;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.counterfoil.core.claims.Execution.Ran;
 import dev.counterfoil.core.claims.Moment.Tenure;
 import dev.counterfoil.core.value.Address;
 import java.math.BigInteger;
@@ -30,16 +31,27 @@ class PaymentRulesTest {
         assertThat(code(sent(usdc(RATER, SELLER, 0)))).isEqualTo(Code.NOTHING_PAID);
         assertThat(code(sent(usdc(SELLER, SELLER, 9)))).isEqualTo(Code.NOTHING_PAID);
         assertThat(code(sent(unlisted(RATER, SELLER)))).isEqualTo(Code.UNLISTED_TOKEN);
-        assertThat(code(new Execution(false, RATER, false, List.of()))).isEqualTo(Code.REVERTED);
+        assertThat(code(new Execution(false, RATER, Ran.NOTHING_HIDDEN, List.of())))
+                .isEqualTo(Code.REVERTED);
     }
 
     @Test
     void aContractCallThatCouldHavePassedTheNativeCoinOnIsNotFalse() {
-        assertThat(code(new Execution(true, OTHER, true, List.of()))).isEqualTo(Code.PAYMENT_NOT_VISIBLE);
-        assertThat(code(new Execution(true, RATER, true, List.of(coin(RATER, OTHER)))))
+        assertThat(code(new Execution(true, OTHER, Ran.A_CONTRACT, List.of()))).isEqualTo(Code.PAYMENT_NOT_VISIBLE);
+        assertThat(code(new Execution(true, RATER, Ran.A_CONTRACT, List.of(coin(RATER, OTHER)))))
                 .isEqualTo(Code.PAYMENT_NOT_VISIBLE);
-        assertThat(code(new Execution(true, RATER, true, List.of()))).isEqualTo(Code.NOTHING_PAID);
-        assertThat(code(new Execution(true, OTHER, true, List.of(usdc(RATER, OTHER, 1)))))
+        assertThat(code(new Execution(true, RATER, Ran.A_CONTRACT, List.of()))).isEqualTo(Code.NOTHING_PAID);
+        assertThat(code(new Execution(true, OTHER, Ran.A_CONTRACT, List.of(usdc(RATER, OTHER, 1)))))
+                .isEqualTo(Code.PAID_ANOTHER);
+    }
+
+    @Test
+    void aDelegatedAccountsOwnBatchOrAStrangersTransferInTheBundleDoesNotMakeAClaimFalse() {
+        assertThat(code(new Execution(true, RATER, Ran.SENDERS_CODE, List.of())))
+                .isEqualTo(Code.PAYMENT_NOT_VISIBLE);
+        assertThat(code(new Execution(true, OTHER, Ran.A_CONTRACT, List.of(usdc(OTHER, USDC, 1)))))
+                .isEqualTo(Code.PAYMENT_NOT_VISIBLE);
+        assertThat(code(new Execution(true, RATER, Ran.SENDERS_CODE, List.of(usdc(RATER, OTHER, 1)))))
                 .isEqualTo(Code.PAID_ANOTHER);
     }
 
@@ -90,10 +102,10 @@ class PaymentRulesTest {
                 Address to = parties.get(random.nextInt(3));
                 noise.add(random.nextBoolean() ? unlisted(from, to) : usdc(from, to, to.equals(SELLER) ? 0 : 7));
             }
-            assertThat(code(new Execution(true, RATER, random.nextBoolean(), noise)))
+            assertThat(code(new Execution(true, RATER, List.of(Ran.values()).get(random.nextInt(3)), noise)))
                     .isNotEqualTo(Code.PAID);
             noise.add(random.nextInt(noise.size() + 1), usdc(RATER, SELLER, 1));
-            assertThat(judge(claim(), new Execution(true, OTHER, true, noise))
+            assertThat(judge(claim(), new Execution(true, OTHER, Ran.A_CONTRACT, noise))
                             .payment()
                             .raterPaid())
                     .isTrue();

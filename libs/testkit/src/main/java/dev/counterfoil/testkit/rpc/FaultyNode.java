@@ -31,6 +31,7 @@ final class FaultyNode {
     volatile int lag;
     volatile long prunedBelow;
     volatile long indexesFrom;
+    volatile long blocksFrom;
     volatile boolean keepsNoState;
     volatile boolean shuffles;
     volatile boolean omitsTimes;
@@ -55,6 +56,11 @@ final class FaultyNode {
         }
         if (method.equals("eth_getLogs") && params.path(0) instanceof ObjectNode filter && !filter.has("blockHash")) {
             return logs(call, filter);
+        }
+        if (blocksFrom > 0
+                && method.equals("eth_getBlockByNumber")
+                && number(params.path(0), blocksFrom) < blocksFrom) {
+            return result(call, null);
         }
         if (indexesFrom > 0 && method.matches("eth_getTransaction(Receipt|ByHash)")) {
             JsonNode answer = node.ask(call);

@@ -170,6 +170,12 @@ public final class RpcFront implements AutoCloseable {
         return this;
     }
 
+    /** Answers null for the blocks before this one, as a node started from a snapshot does. */
+    public RpcFront forgetBlocksBelow(long block) {
+        node.blocksFrom = block;
+        return this;
+    }
+
     /** Refuses to read storage, as a node does that no longer has the block's state. */
     public RpcFront refuseStorage(boolean refuse) {
         node.keepsNoState = refuse;
