@@ -33,6 +33,7 @@ import javax.net.ssl.SSLException;
 /** One request on a connection of its own, which is closed however the request ends. */
 final class Exchange {
     private static final String USER_AGENT = "Counterfoil/0.1 (self-hosted ERC-8004 index)";
+    private static final long LOOK_EVERY_MILLIS = 25;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
 
     private final Vertx vertx;
@@ -106,22 +107,28 @@ final class Exchange {
         }
         response.endHandler(end -> finish(head, plain || body.length() == 0 ? "identity" : encoding));
         response.handler(part -> {
-            if (body.length() + part.length() > maxBytes) {
-                fail(Kind.TOO_LARGE);
+            if (outcome.future().isComplete()) {
                 return;
             }
-            body.appendBuffer(part);
-            if (plain && request.enough().isPresent()) {
-                lookSoon(head);
+            int room = maxBytes - body.length();
+            body.appendBuffer(part, 0, Math.min(room, part.length()));
+            if (part.length() <= room) {
+                if (plain && request.enough().isPresent()) {
+                    lookSoon(head);
+                }
+            } else if (plain && enough(body.getBytes())) {
+                finish(head, "identity");
+            } else {
+                fail(Kind.TOO_LARGE);
             }
         });
     }
 
-    /** Once for all that arrived together: a look for each chunk would let tiny chunks occupy the event loop. */
+    /** A look goes over the whole body, so one for each packet would let a trickle of them occupy the event loop. */
     private void lookSoon(Answer head) {
         if (!looking) {
             looking = true;
-            vertx.runOnContext(later -> {
+            vertx.setTimer(LOOK_EVERY_MILLIS, later -> {
                 looking = false;
                 if (!outcome.future().isComplete() && enough(body.getBytes())) {
                     finish(head, "identity");

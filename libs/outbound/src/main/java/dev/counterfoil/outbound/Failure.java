@@ -13,12 +13,13 @@ public record Failure(Kind kind, String detail) implements Outcome, Fetched {
 
     public enum Kind {
         MALFORMED(true, "the URI names no document"),
-        BLOCKED_ADDRESS(true, "the host is not at a public address"),
+
         NO_SUCH_HOST(true, "the name has no address in DNS"),
         CONNECTION_REFUSED(true, "the host refused the connection"),
         TLS(true, "the TLS handshake failed, or the certificate is not valid for the name"),
         TOO_MANY_REDIRECTS(true, "more than " + Outbound.MOST_REDIRECTS + " redirects"),
         BAD_REDIRECT(true, "a redirect to something other than an http URL"),
+        BLOCKED_ADDRESS(false, "the host is not at a public address"),
         NOT_CONTACTED(false, "this deployment is set not to contact that host"),
         RESOLVER_FAILED(false, "our resolver gave no answer"),
         HOST_BUSY(false, "our turn at the host did not come in time"),

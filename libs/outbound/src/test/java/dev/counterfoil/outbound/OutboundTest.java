@@ -125,6 +125,38 @@ class OutboundTest {
     }
 
     @Test
+    void headersThatAreTooLargeAreOurUnknown() {
+        String site = mock(OUTSIDE, request -> request.response()
+                .putHeader("x-padding", "x".repeat(CAP))
+                .end("{}"));
+
+        assertThat(kind(guarded(Map.of()), site)).isEqualTo(Kind.TOO_LARGE);
+    }
+
+    @ParameterizedTest(name = "chunked: {0}")
+    @ValueSource(booleans = {false, true})
+    void aBodyThatBreaksOffIsNoAnswer(boolean chunked) {
+        String site = mock(OUTSIDE, request -> {
+            var response = chunked
+                    ? request.response().setChunked(true)
+                    : request.response().putHeader("content-length", "100");
+            response.write("{}").onComplete(sent -> request.connection().close());
+        });
+
+        assertThat(kind(guarded(Map.of()), site)).isEqualTo(Kind.CONNECTION_FAILED);
+    }
+
+    @Test
+    void aBeginningThatIsEnoughIsAnAnswerHoweverFastTheRestArrives() {
+        String site = mock(OUTSIDE, request -> request.response().end("x".repeat(500)));
+        Request beginning = Request.get(url(site)).until(body -> body.length > 0);
+
+        assertThat(guarded(Map.of("max-bytes", "100")).send(beginning).await().indefinitely())
+                .isInstanceOfSatisfying(
+                        Answer.class, answer -> assertThat(answer.body()).hasSizeBetween(1, 100));
+    }
+
+    @Test
     void aBodyIsCappedAfterItIsInflated() throws IOException {
         Map<String, Buffer> bodies = Map.of("/fits", gzip(CAP), "/bomb", gzip(50 << 20));
         String site = mock(OUTSIDE, request -> request.response()

@@ -34,7 +34,9 @@ public record WebUrl(boolean tls, String host, int port, String target) {
         String target = Percent.target(written.startsWith("/") ? written : "/" + written);
         return host(url.group(2))
                 .filter(host -> port > 0 && port <= 0xffff)
-                .map(host -> new WebUrl(tls, host, port, target));
+                .map(host -> new WebUrl(tls, host, port, target))
+                // Escapes can make it nine times as long, and whatever is stored must parse again.
+                .filter(parsed -> parsed.toString().length() <= LONGEST);
     }
 
     /** Where a reference such as a {@code Location} header leads from here, if that is an http URL. */

@@ -195,6 +195,12 @@ class DocumentUriTest {
         assertThat(forms).hasSize(5);
     }
 
+    @Test
+    void aUrlIsMeasuredAsItWouldBeSent() {
+        assertThat(WebUrl.parse("http://host.example/" + "€".repeat(900))).isPresent();
+        assertThat(WebUrl.parse("http://host.example/" + "€".repeat(1000))).isEmpty();
+    }
+
     private static String gzipped(byte[] content) throws IOException {
         var packed = new ByteArrayOutputStream();
         try (var gzip = new GZIPOutputStream(packed)) {
