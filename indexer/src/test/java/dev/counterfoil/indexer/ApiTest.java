@@ -138,6 +138,19 @@ class ApiTest extends IndexerTest {
     }
 
     @Test
+    void lookingAtAgentsLeavesHalfTheQuotaForTheirPayments() {
+        var agent = chain.register(chain.wallet(), "Crawled");
+        registered(agent);
+        postgres.sql("insert into request.registration select 1, generate_series(1, ?)", World.QUOTA / 2);
+
+        get("/api/index/agents/" + agent.id()).then().statusCode(200);
+        assertThat(postgres.sql("select 1 from request.registration")).hasSize(World.QUOTA / 2);
+
+        get("/api/index/payments?partial=true&agent=" + agent.id()).then().statusCode(200);
+        assertThat(postgres.sql("select 1 from request.registration")).hasSize(World.QUOTA / 2 + 1);
+    }
+
+    @Test
     void pastTheQuotaANewAskIsRefusedAndAnOldOneIsNot() {
         var asked = chain.register(chain.wallet(), "Asked");
         var late = chain.register(chain.wallet(), "Unasked");

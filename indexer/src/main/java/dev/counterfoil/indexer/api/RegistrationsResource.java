@@ -82,8 +82,8 @@ public class RegistrationsResource {
         Chain chosen = chains.choose(chain);
         var agent = (Agent.Registered)
                 await(lookup.agent(Caller.ANONYMOUS, chosen.profile().id(), id));
-        // This gets its payments measured. With the quota full they are not, which the answer says.
-        await(asks.file(agent));
+        // This gets its payments measured. With no place to spare they are not, which the answer says.
+        await(asks.fileIfSpare(agent));
         return pages.one(chosen, agent.tokenId())
                 .orElseThrow(() -> Code.NOT_INDEXED_YET.because("this registration is being indexed again; ask again"));
     }

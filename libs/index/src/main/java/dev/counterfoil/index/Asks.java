@@ -18,8 +18,9 @@ public class Asks {
     /** Askers who race can pass the quota by one each. */
     private static final String FILE = """
             with room as (
-                select exists (select from request.registration where chain_id = $1 and token_id = $2)
-                    or (select count(*) from (select distinct chain_id, token_id from request.registration) asked) < $3 found),
+                select ($4 and exists (select from request.registration where chain_id = $1 and token_id = $2))
+                    or (select count(*) from (select distinct chain_id, token_id from request.registration
+                                              where (chain_id, token_id) <> ($1, $2)) others) < $3 found),
             filed as (
                 insert into request.registration (chain_id, token_id) select $1, $2 from room where found
                 on conflict do nothing)
@@ -42,7 +43,21 @@ public class Asks {
 
     /** False if the quota is full and this registration has no place in it. */
     public Uni<Boolean> file(Agent.Registered agent) {
-        return Sql.of(FILE).with(agent.chainId(), agent.tokenId(), quota).one(pool, row -> row.getBoolean(0));
+        return file(agent, quota, true);
+    }
+
+    /**
+     * For a mere look at a registration, which a crawler takes at them all. It neither takes nor renews a place once
+     * others hold half the quota, so that the rest is left for checks and lists of payments.
+     */
+    public Uni<Boolean> fileIfSpare(Agent.Registered agent) {
+        return file(agent, quota / 2, false);
+    }
+
+    private Uni<Boolean> file(Agent.Registered agent, int places, boolean alwaysRenews) {
+        return Sql.of(FILE)
+                .with(agent.chainId(), agent.tokenId(), places, alwaysRenews)
+                .one(pool, row -> row.getBoolean(0));
     }
 
     /** Files in the background, at most once a minute. */
