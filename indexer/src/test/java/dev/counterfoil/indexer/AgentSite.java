@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -14,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.zip.GZIPOutputStream;
 
 /** A stranger's web server, on loopback. A path that was given no handler is a 404. */
 final class AgentSite implements AutoCloseable {
@@ -62,6 +64,14 @@ final class AgentSite implements AutoCloseable {
     /** Such as {@code GET /agent.json}, in order. */
     List<String> requests() {
         return List.copyOf(requests);
+    }
+
+    static byte[] gzip(byte[] content) throws IOException {
+        var packed = new ByteArrayOutputStream();
+        try (var gzip = new GZIPOutputStream(packed)) {
+            gzip.write(content);
+        }
+        return packed.toByteArray();
     }
 
     static void answer(HttpExchange exchange, int status, String body, String... headers) throws IOException {

@@ -3,6 +3,7 @@ package dev.counterfoil.indexer;
 import static dev.counterfoil.devnet.Devnet.usd;
 import static io.restassured.RestAssured.given;
 import static io.restassured.RestAssured.post;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,10 +14,12 @@ import dev.counterfoil.devnet.Document;
 import dev.counterfoil.devnet.Feedback;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.IOException;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 @QuarkusTest
@@ -62,6 +65,21 @@ class ClaimSweepTest extends ClaimStory {
         assertThat(say(verdict(feedbacks.get(5)), "quoted/0/untrusted", "quoted/0/text"))
                 .isEqualTo("true mood");
         assertThat(say(verdict(feedbacks.get(6)), "commitment")).isEqualTo("cid");
+    }
+
+    @Test
+    void aCompressedInlineDocumentMayBeHashedAsItsContentItsGzipOrItsUri() throws IOException {
+        byte[] content = "Good".getBytes(UTF_8);
+        byte[] gzip = AgentSite.gzip(content);
+        String uri = "data:text/plain;enc=gzip;base64," + Base64.getEncoder().encodeToString(gzip);
+
+        List<Feedback> feedbacks = Stream.of(content, gzip, uri.getBytes(UTF_8))
+                .map(hashed -> rates(new Document(uri, Bytes32.of(Hashes.keccak256(hashed)))))
+                .toList();
+
+        assertThat(feedbacks)
+                .map(feedback -> say(verdict(feedback), "commitment", "hash_scheme"))
+                .containsExactly("inline keccak256", "inline keccak256_of_compressed", "inline keccak256_of_uri");
     }
 
     @Test
@@ -199,6 +217,23 @@ class ClaimSweepTest extends ClaimStory {
         } finally {
             postgres.sql("delete from chain.feedback where block = ? and log_index > 0", block);
             postgres.sql("delete from finding.claim where block = ? and log_index > 0", block);
+        }
+    }
+
+    @Test
+    void aRunFromCronTakesUpWhatIsNewAndLeavesWhatFallsDueAfterItsStart() {
+        Feedback feedback = rates(PROSE);
+        verdict(feedback);
+        long block = feedback.given().block();
+        var due = parts.dueForCron("cron");
+        try {
+            postgres.sql("update finding.claim set lane = 'cron', due_at = now() where block = ?", block);
+            assertThat(due.getAsInt()).isZero();
+
+            postgres.sql("update finding.claim set due_at = default where block = ?", block);
+            assertThat(due.getAsInt()).isOne();
+        } finally {
+            postgres.sql("update finding.claim set lane = 'chain:inline' where block = ?", block);
         }
     }
 

@@ -16,12 +16,17 @@ import dev.counterfoil.devnet.Wallet;
 import dev.counterfoil.index.Agent;
 import dev.counterfoil.index.Levels;
 import dev.counterfoil.indexer.levels.Judge;
+import dev.counterfoil.indexer.store.IndexerRecords;
+import dev.counterfoil.recorder.Entry;
+import dev.counterfoil.recorder.Outcome;
 import dev.counterfoil.testkit.rpc.RpcFront;
 import io.quarkus.test.junit.QuarkusTest;
 import io.restassured.path.json.JsonPath;
+import io.smallrye.mutiny.Uni;
 import jakarta.inject.Inject;
 import java.math.BigInteger;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +46,9 @@ class LevelsTest extends GradingTest {
 
     @Inject
     Judge judge;
+
+    @Inject
+    IndexerRecords records;
 
     @Test
     void anAgentClimbsWithItsPaymentsAndItsAnswerIsAsFreshAsTheIndex() {
@@ -191,6 +199,41 @@ class LevelsTest extends GradingTest {
                 .toList()
                 .forEach(CompletableFuture::join);
         assertThat(verdicts(agent)).containsExactly("3");
+    }
+
+    @Test
+    void aVerdictFollowsOneFromAReplicaWhoseClockIsAhead() {
+        Registration agent = chain.register(chain.wallet(), "Skewed");
+        reaches(agent, 3);
+        var ahead = new Entry(
+                records.recorder().newId(Instant.now().plusSeconds(600)),
+                new Entry.Kind("level", 1),
+                new Entry.Filing(null, "level:" + CHAIN + ":" + agent.id(), "2"),
+                List.of(),
+                Map.of());
+        now(records.recorder().edit(transaction -> Uni.createFrom().item(new Outcome<>(true, List.of(ahead)))));
+
+        judge.judge(node(), ids(agent), PATIENCE);
+        judge.judge(node(), ids(agent), PATIENCE);
+
+        assertThat(verdicts(agent)).containsExactly("3", "2", "3");
+    }
+
+    @Test
+    void anAgentThatCannotBeJudgedHoldsUpNoOther() {
+        Registration poisoned = registerUri("{\"name\":\"Poisoned\"}");
+        reaches(poisoned, 3);
+        String itsReading = """
+                update finding.content set reading = %s where hash = (
+                    select content_hash from finding.probe join chain.registration on uri_hash = hash where token_id = ?)""";
+        postgres.sql(itsReading.formatted("'!'::bytea || reading"), poisoned.id());
+        try {
+            postgres.sql("insert into finding.level_queue values (?, ?) on conflict do nothing", CHAIN, poisoned.id());
+
+            reaches(chain.register(chain.wallet(), "Behind it"), 3);
+        } finally {
+            postgres.sql(itsReading.formatted("substring(reading from 2)"), poisoned.id());
+        }
     }
 
     @Test

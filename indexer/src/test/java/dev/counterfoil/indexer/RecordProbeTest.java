@@ -4,13 +4,19 @@ import static io.restassured.RestAssured.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.counterfoil.core.value.Hashes;
 import dev.counterfoil.devnet.Registration;
+import dev.counterfoil.indexer.records.Intake;
 import io.quarkus.test.junit.QuarkusTest;
 import io.restassured.path.json.JsonPath;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
@@ -25,6 +31,9 @@ class RecordProbeTest extends GradingTest {
     private record Case(Registration agent, String expected) {}
 
     private final List<Case> cases = new ArrayList<>();
+
+    @Inject
+    Intake intake;
 
     @Test
     void eachKindOfUriGetsItsStateAndOurUnknownIsNotTheirFailure() {
@@ -47,6 +56,53 @@ class RecordProbeTest extends GradingTest {
         }
         runRound();
         assertCases("record.state");
+    }
+
+    @Test
+    void aGatewayIsBelievedOnlyForTheBytesThatTheCidNames() {
+        String document = "{\"name\":\"Pinned\"}";
+        expect(site.serve(pinned(document), 200, document), "answered L3 not_held");
+        expect(site.serve(pinned("another"), 200, document), "unknown L1 not_measured");
+        expect(site.url(pinned("lost")), "unknown L1 not_measured");
+        expect(pinned(document).replace("/ipfs/", "ipfs://"), "not_contacted L1 not_measured");
+
+        runRound();
+
+        assertCases("record.state");
+    }
+
+    @Test
+    void anEndpointThatNeverAnswersIsOurUnknown() {
+        expect(
+                listing("web", site.serve("/silent", exchange -> new CountDownLatch(1).await())),
+                "unknown L4 not_measured");
+
+        eventually(() -> assertCases("record.services[0].probe.state"));
+
+        assertThat(agent(cases.get(0).agent()).getString("record.services[0].probe.reason"))
+                .contains("deadline");
+    }
+
+    @Test
+    void documentsThatInflateAreReadAFewToATransaction() throws IOException, SQLException {
+        List<BigInteger> ids = new ArrayList<>();
+        try (Connection other = postgres.connect();
+                var statement = other.createStatement()) {
+            statement.execute("select pg_advisory_lock(hashtextextended('counterfoil.task.index.records', 0))");
+            statement.execute("select pg_advisory_lock(hashtextextended('counterfoil.task.index.levels', 0))");
+            for (int i = 0; i < 10; i++) {
+                byte[] gzip = AgentSite.gzip((i + " ".repeat(1_000_000)).getBytes(UTF_8));
+                String uri = "data:;enc=gzip;base64," + Base64.getEncoder().encodeToString(gzip);
+                ids.add(BigInteger.valueOf(registerUri(uri).id()));
+            }
+            indexed();
+
+            intake.admit(CHAIN, ids);
+        }
+
+        assertThat(postgres.sql("""
+                select count(*) from finding.probe join chain.registration on uri_hash = hash
+                where token_id >= ? group by asked_at order by asked_at""", ids.get(0).longValue())).containsExactly("9", "1");
     }
 
     @Test
@@ -188,6 +244,11 @@ class RecordProbeTest extends GradingTest {
                 .post("/api/index/records/run")
                 .then()
                 .statusCode(403);
+    }
+
+    /** The path of this content at a gateway, by its raw CID. */
+    private static String pinned(String content) {
+        return "/ipfs/f01551220" + HexFormat.of().formatHex(Hashes.sha256(content.getBytes(UTF_8)));
     }
 
     private List<String> stored(String text) {

@@ -41,6 +41,7 @@ create table finding.claim (
     paid_log        bigint,
     rated_at        timestamptz
 );
+create index on finding.claim (due_at);
 create index on finding.claim (lane, due_at);
 create index on finding.claim (chain_id, block, log_index);
 create index on finding.claim (chain_id, outcome, confirmed_at);

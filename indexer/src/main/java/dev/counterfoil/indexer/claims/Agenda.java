@@ -4,6 +4,7 @@ import static dev.counterfoil.platform.database.Session.await;
 
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.index.Columns;
+import dev.counterfoil.indexer.store.Horizon;
 import dev.counterfoil.platform.database.Sql;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.Pool;
@@ -52,27 +53,35 @@ class Agenda {
 
     private final Pool pool;
     private final SweepSession session;
+    private final Horizon horizon;
 
     /** The claim is null while its feedback is not in the index, as during a rebuild. */
     record Due(Claim.Ticket ticket, @Nullable Claim claim) {}
 
-    Agenda(Pool pool, SweepSession session) {
+    Agenda(Pool pool, SweepSession session, Horizon horizon) {
         this.pool = pool;
         this.session = session;
+        this.horizon = horizon;
+    }
+
+    /** One look at an index, however many lanes there are. */
+    boolean anyDue() {
+        return await(Sql.of("select min(due_at) <= $1 from finding.claim")
+                .with(dueBy())
+                .one(session.client(), row -> Boolean.TRUE.equals(row.getBoolean(0))));
     }
 
     /** The lanes of one kind that have a claim due, in order, beginning past {@code after}. */
     List<String> dueLanes(String kind, String after, int most) {
         return await(Sql.of(DUE_LANES)
-                .with(after, kind + Character.toString(Character.MAX_CODE_POINT), Instant.now(), most)
+                .with(after, kind + Character.toString(Character.MAX_CODE_POINT), dueBy(), most)
                 .list(session.client(), row -> row.getString("lane")));
     }
 
     /** New claims first, then those that have been due longest. */
     List<Due> due(String lane, int most) {
-        return await(Sql.of(DUE_CLAIMS)
-                .with(lane, Instant.now(), most, Claim.LONGEST_URI)
-                .list(session.client(), Agenda::due));
+        return await(
+                Sql.of(DUE_CLAIMS).with(lane, dueBy(), most, Claim.LONGEST_URI).list(session.client(), Agenda::due));
     }
 
     void move(List<Result.Moved> moves) {
@@ -125,6 +134,11 @@ class Agenda {
                         select exists (
                             select from chain.feedback f where chain_id = $1 and token_id = $2 and uri <> ''
                             and coalesce((select due_at from finding.claim where id = CLAIM_ID), 'epoch') = 'epoch')""".replace("CLAIM_ID", CLAIM_ID)).with(chainId, agentId).one(pool, row -> row.getBoolean(0));
+    }
+
+    private Instant dueBy() {
+        Instant now = Instant.now();
+        return now.isBefore(horizon.latest()) ? now : horizon.latest();
     }
 
     private static String guarded(String type, String assignments) {

@@ -73,8 +73,9 @@ public class ClaimSweep implements Task {
         }
         // Read before the lanes are, since a shift that ends in between may have moved claims to another lane.
         Set<String> busy = crew.busy();
-        boolean oursDue = startOurs();
-        boolean hostsDue = startHosts(busy);
+        boolean anyDue = agenda.anyDue();
+        boolean oursDue = anyDue && startOurs();
+        boolean hostsDue = anyDue && startHosts(busy);
         boolean more = arriving || oursDue || hostsDue || !busy.isEmpty();
         if (more && !arriving) {
             crew.awaitNews(LONGEST_WAIT);

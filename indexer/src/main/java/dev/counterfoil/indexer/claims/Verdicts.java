@@ -12,8 +12,6 @@ import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.recorder.Entry;
 import dev.counterfoil.recorder.Envelope;
 import dev.counterfoil.recorder.Outcome;
-import dev.counterfoil.recorder.RecordIds;
-import dev.counterfoil.recorder.Recorder;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.SqlClient;
 import jakarta.inject.Singleton;
@@ -59,7 +57,7 @@ class Verdicts {
                   outcome, first_outcome, payment_chain, payment_tx, payment_block, paid_log, rated_at)
             where c.id = n.id""";
 
-    private final Recorder recorder;
+    private final IndexerRecords records;
 
     /**
      * What one check does to its claim.
@@ -92,7 +90,7 @@ class Verdicts {
     }
 
     Verdicts(IndexerRecords records) {
-        this.recorder = records.recorder();
+        this.records = records;
     }
 
     /**
@@ -103,7 +101,7 @@ class Verdicts {
         if (checks.isEmpty()) {
             return 0;
         }
-        return await(recorder.edit(transaction -> Sql.of(PLAN_AFRESH)
+        return await(records.recorder().edit(transaction -> Sql.of(PLAN_AFRESH)
                 .run(transaction)
                 .chain(() -> lock(transaction, checks))
                 .chain(current -> Past.of(
@@ -142,7 +140,8 @@ class Verdicts {
         Optional<UUID> repeated = past == null
                 ? Optional.empty()
                 : past.repeatedBy(check.verdict(), stands).map(Envelope::id);
-        UUID id = repeated.orElseGet(() -> recorder.newId(after(past)));
+        UUID id = repeated.orElseGet(
+                () -> records.idAfter(past == null ? null : past.last().id()));
         var filing = new Entry.Filing(null, ClaimRecord.subject(claimId(check)), stands ? null : Past.SETBACK);
         Entry entry = repeated.isPresent() ? null : new Entry(id, ClaimRecord.KIND, filing, List.of(), observed);
         if (past == null) {
@@ -153,13 +152,6 @@ class Verdicts {
                 ? new Change(check, id, entry, id, observed, first)
                 : new Change(
                         check, id, entry, past.standing().id(), past.standing().content(), first);
-    }
-
-    /** A claim's history is in the order of its ids, whichever replica's clock made them. */
-    private static Instant after(@Nullable Past past) {
-        Instant now = Instant.now();
-        Instant least = past == null ? now : RecordIds.time(past.last().id()).plusMillis(1);
-        return now.isBefore(least) ? least : now;
     }
 
     private static Sql repeats(List<Change> changes) {

@@ -145,6 +145,11 @@ final class Backlog {
                 .with(tokenIds)));
     }
 
+    void putLast(List<BigInteger> tokenIds) {
+        commit(List.of(sql("update finding.level_queue set place = default where chain_id = $1 and token_id = any($2)")
+                .with(tokenIds)));
+    }
+
     private Sql queueing(String tokens) {
         return sql(
                 "insert into finding.level_queue (chain_id, token_id) select $1, token_id from (%s) t on conflict do nothing"

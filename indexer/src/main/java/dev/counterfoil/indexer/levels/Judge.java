@@ -16,7 +16,6 @@ import dev.counterfoil.indexer.store.IndexerRecords;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.recorder.Entry;
 import dev.counterfoil.recorder.Outcome;
-import dev.counterfoil.recorder.Recorder;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.Pool;
@@ -31,6 +30,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -52,20 +52,23 @@ public class Judge {
      * ledger is asked for that, not the row, so that the table can be emptied without repeating a verdict.
      */
     private static final String STORE = """
-            insert into finding.level as l (chain_id, judged_at, token_id, level, payments_measured, block, review_at)
-            select $1, $2, * from unnest($3::numeric[], $4::integer[], $5::boolean[], $6::bigint[], $7::timestamptz[])
-            on conflict (chain_id, token_id) do update
-            set judged_at = excluded.judged_at, level = excluded.level, payments_measured = excluded.payments_measured,
-                block = excluded.block, review_at = excluded.review_at
-            where l.judged_at <= excluded.judged_at
-            returning token_id, (select tag::integer from ledger.indexer_record
-                                 where subject = 'level:' || l.chain_id || ':' || l.token_id
-                                 order by id desc limit 1) recorded""";
+            with stored as (
+                insert into finding.level as l (chain_id, judged_at, token_id, level, payments_measured, block, review_at)
+                select $1, $2, * from unnest($3::numeric[], $4::integer[], $5::boolean[], $6::bigint[], $7::timestamptz[])
+                on conflict (chain_id, token_id) do update
+                    set judged_at = excluded.judged_at, level = excluded.level, payments_measured = excluded.payments_measured,
+                        block = excluded.block, review_at = excluded.review_at
+                    where l.judged_at <= excluded.judged_at
+                returning chain_id, token_id)
+            select token_id, last.tag::integer recorded, last.id recorded_id
+            from stored left join lateral (
+                select id, tag from ledger.indexer_record
+                where subject = 'level:' || chain_id || ':' || token_id order by id desc limit 1) last on true""";
 
     private final Pool pool;
     private final Intake intake;
     private final Levels levels;
-    private final Recorder recorder;
+    private final IndexerRecords records;
 
     /**
      * A change of level, as the ledger keeps it.
@@ -85,7 +88,7 @@ public class Judge {
         this.pool = pool;
         this.intake = intake;
         this.levels = levels;
-        this.recorder = records.recorder();
+        this.records = records;
     }
 
     /** Blocks until the levels of at most {@link #PAGE} distinct tokens are durable. A token that does not exist has none. */
@@ -96,10 +99,11 @@ public class Judge {
         // By the database's clock, which all replicas share.
         Instant looked = await(Sql.of("select now()").one(pool, row -> Sql.time(row, "now")));
         List<Judged> judged = await(levels.judge(chain, tokenIds, nodePatience));
-        return await(recorder.edit(transaction -> Findings.lock(transaction, "counterfoil.finding.level." + chainId)
-                .call(() -> announceRanks(transaction, chainId, judged))
-                .chain(() -> store(transaction, chainId, looked, judged))
-                .map(stored -> new Outcome<>(judged, verdicts(judged, stored)))));
+        return await(records.recorder()
+                .edit(transaction -> Findings.lock(transaction, "counterfoil.finding.level." + chainId)
+                        .call(() -> announceRanks(transaction, chainId, judged))
+                        .chain(() -> store(transaction, chainId, looked, judged))
+                        .map(stored -> new Outcome<>(judged, verdicts(judged, stored)))));
     }
 
     private static Uni<?> announceRanks(SqlClient transaction, long chainId, List<Judged> judged) {
@@ -147,13 +151,13 @@ public class Judge {
             Judged each = Objects.requireNonNull(byToken.get(Columns.whole(row, "token_id")));
             Integer recorded = row.getInteger("recorded");
             if (each.ladder().supersedes(recorded)) {
-                verdicts.add(verdict(each, recorded));
+                verdicts.add(verdict(each, recorded, records.idAfter(row.getUUID("recorded_id"))));
             }
         }
         return verdicts;
     }
 
-    private Entry verdict(Judged judged, @Nullable Integer previous) {
+    private static Entry verdict(Judged judged, @Nullable Integer previous, UUID id) {
         int level = judged.ladder().level();
         var verdict = new Verdict(
                 judged.agent().chainId(),
@@ -165,6 +169,6 @@ public class Judge {
                 judged.ladder().rungs().subList(level, Math.max(level, previous == null ? 0 : previous) + 1));
         var filing =
                 new Entry.Filing(null, "level:" + verdict.chainId() + ":" + verdict.agent(), Integer.toString(level));
-        return new Entry(recorder.newId(Instant.now()), KIND, filing, List.of(), verdict);
+        return new Entry(id, KIND, filing, List.of(), verdict);
     }
 }

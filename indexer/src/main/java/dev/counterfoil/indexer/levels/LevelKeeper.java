@@ -40,6 +40,7 @@ public class LevelKeeper implements Task {
         final AtomicBoolean transferred = new AtomicBoolean();
         Instant lastCoverageLook = Instant.MIN;
         Instant nextCoverageLook = Instant.MIN;
+        int pageSize = Judge.PAGE;
 
         Kept(Chain chain, Pool pool) {
             this.chain = chain;
@@ -78,11 +79,20 @@ public class LevelKeeper implements Task {
     public Step step(@Nullable Instant demanded) {
         boolean everything = demanded != null && !demanded.equals(served);
         boolean more = false;
+        RuntimeException failed = null;
         for (Kept kept : chains) {
-            if (kept.backlog.follow(everything)) {
-                followCoverage(kept);
-                more |= judgeSome(kept);
+            try {
+                if (kept.backlog.follow(everything)) {
+                    followCoverage(kept);
+                    more |= judgeSome(kept);
+                }
+            } catch (RuntimeException failure) {
+                // The other chains still get their turn.
+                failed = failure;
             }
+        }
+        if (failed != null) {
+            throw failed;
         }
         served = everything ? demanded : served;
         // No count is published: it could rise with what is tracked in private.
@@ -111,13 +121,25 @@ public class LevelKeeper implements Task {
     private boolean judgeSome(Kept kept) {
         Instant last = Instant.now().plus(STEP);
         do {
-            List<BigInteger> page = kept.backlog.next(Judge.PAGE);
+            List<BigInteger> page = kept.backlog.next(kept.pageSize);
             if (page.isEmpty()) {
                 return false;
             }
-            judge.judge(kept.chain, page, NODE_PATIENCE);
-            kept.backlog.remove(page);
+            judgePage(kept, page);
         } while (Instant.now().isBefore(last));
         return true;
+    }
+
+    /** A page that fails goes to the back, and pages shrink, so that one agent cannot keep the others unjudged. */
+    private void judgePage(Kept kept, List<BigInteger> page) {
+        try {
+            judge.judge(kept.chain, page, NODE_PATIENCE);
+        } catch (RuntimeException failure) {
+            kept.pageSize = Math.max(1, page.size() / 2);
+            kept.backlog.putLast(page);
+            throw failure;
+        }
+        kept.backlog.remove(page);
+        kept.pageSize = Math.min(Judge.PAGE, kept.pageSize + 1);
     }
 }

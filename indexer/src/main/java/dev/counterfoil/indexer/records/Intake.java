@@ -84,8 +84,8 @@ public class Intake {
 
     /** Blocks until each of these registrations' URIs has its row. It makes no request. */
     public void admit(long chainId, Collection<BigInteger> tokenIds) {
-        Sql anyNew = Sql.of("select exists (" + NEW + ")").with(chainId, tokenIds);
-        while (await(anyNew.one(pool, row -> row.getBoolean(0)))) {
+        Sql anyNew = Sql.of(NEW + " limit 1").with(chainId, tokenIds);
+        while (!await(anyNew.listPlannedAfresh(pool, row -> row)).isEmpty()) {
             int taken = Findings.locked(pool, Probes.LOCK, transaction -> take(transaction, chainId, tokenIds));
             if (taken == 0) {
                 return;
@@ -98,8 +98,13 @@ public class Intake {
         var contents = new Contents();
         List<Read> read = new ArrayList<>();
         List<Queued> queued = new ArrayList<>();
+        long inflated = 0;
         for (Row row :
                 await(Sql.of(NEW_URIS).with(chainId, tokenIds, MOST_BYTES).list(transaction, each -> each))) {
+            // A URI of a kilobyte can inflate to a megabyte, and all this is inside one transaction.
+            if (inflated >= MOST_BYTES) {
+                break;
+            }
             Bytes32 hash = Sql.word(row, "uri_hash");
             byte[] bytes = Sql.bytes(row, "value");
             DocumentUri uri = DocumentUri.read(bytes);
@@ -111,6 +116,7 @@ public class Intake {
                 Bytes32 content = seen.document() == null
                         ? null
                         : contents.add(seen.document().content());
+                inflated += seen.document() == null ? 0 : seen.document().content().length;
                 read.add(new Read(hash, Objects.requireNonNull(seen.observation()), content));
             }
         }

@@ -8,6 +8,7 @@ import dev.counterfoil.core.record.Probe;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.index.AgentRecords;
 import dev.counterfoil.indexer.store.Findings;
+import dev.counterfoil.indexer.store.Horizon;
 import dev.counterfoil.outbound.Documents;
 import dev.counterfoil.platform.database.Sql;
 import io.vertx.mutiny.sqlclient.Pool;
@@ -38,7 +39,8 @@ class Probes {
             with recursive hosts(host) as (
                 select $1::text collate "C"
                 union all
-                select (select host from finding.probe where host > h.host and due_at <= now() order by host limit 1)
+                select (select host from finding.probe where host > h.host and due_at <= least(now(), $4)
+                        order by host limit 1)
                 from hosts h where h.host is not null)
             select p.*, p.asked_at is null or case when p.kind = 'document'
                 then exists (select from chain.registration where uri_hash = p.hash offset 0)
@@ -47,7 +49,8 @@ class Probes {
                              where l.endpoint_hash = p.hash and l.kind = p.kind offset 0) end wanted
             from (select host from hosts where host > $1 and host <> all($2::text[]) limit $3) free
             cross join lateral (
-                select * from finding.probe where host = free.host and due_at <= now() order by due_at limit 1) p
+                select * from finding.probe where host = free.host and due_at <= least(now(), $4)
+                order by due_at limit 1) p
             order by p.host""";
 
     private static final String ASKED = """
@@ -71,6 +74,7 @@ class Probes {
     private final Pool pool;
     private final Documents documents;
     private final Duration round;
+    private final Horizon horizon;
 
     /** A target's turn, and when it ended. */
     record Turn(Target target, Seen seen, Instant at) {}
@@ -83,14 +87,16 @@ class Probes {
         }
     }
 
-    Probes(Pool pool, Documents documents, RecordsConfig config) {
+    Probes(Pool pool, Documents documents, RecordsConfig config, Horizon horizon) {
         this.pool = pool;
         this.documents = documents;
         this.round = config.round();
+        this.horizon = horizon;
     }
 
     boolean anyDue() {
-        return await(Sql.of("select min(due_at) <= now() from finding.probe where due_at is not null")
+        return await(Sql.of("select min(due_at) <= least(now(), $1) from finding.probe where due_at is not null")
+                .with(horizon.latest())
                 .one(pool, row -> Boolean.TRUE.equals(row.getBoolean(0))));
     }
 
@@ -104,7 +110,8 @@ class Probes {
 
     /** For each of the hosts that sort next after this one, what has been due longest. New ones count as longest. */
     List<Target> next(String afterHost, Collection<String> busy, int hosts) {
-        return await(Sql.of(NEXT).with(afterHost, busy, hosts).list(pool, Probes::target));
+        return await(
+                Sql.of(NEXT).with(afterHost, busy, hosts, horizon.latest()).listPlannedAfresh(pool, Probes::target));
     }
 
     void store(List<Turn> turns) {

@@ -11,10 +11,13 @@ import dev.counterfoil.core.value.Json;
 import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.devnet.Document;
 import dev.counterfoil.devnet.Feedback;
+import dev.counterfoil.indexer.store.Horizon;
 import dev.counterfoil.platform.database.DatabaseConfig;
 import dev.counterfoil.platform.database.Notifications;
 import dev.counterfoil.platform.worker.Jobs;
+import dev.counterfoil.platform.worker.WorkConfig;
 import io.quarkus.runtime.ShutdownEvent;
+import io.smallrye.config.SmallRyeConfigBuilder;
 import io.vertx.mutiny.core.Vertx;
 import io.vertx.mutiny.sqlclient.Pool;
 import jakarta.inject.Inject;
@@ -23,6 +26,7 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntSupplier;
 
 /** The sweep's own parts, put together a second time: as another replica, or before another node. */
 @Singleton
@@ -63,6 +67,9 @@ public class SweepParts {
     @Inject
     Jobs jobs;
 
+    @Inject
+    SweepSession ownSession;
+
     /** The verdict on a document if these were the feedback's chain and the chain that it names. Nothing is recorded. */
     public Verdict judge(Feedback feedback, Object document, Chain home, Chain paying) {
         BigInteger agent = BigInteger.valueOf(feedback.agentId());
@@ -98,6 +105,18 @@ public class SweepParts {
             crew.stop(new ShutdownEvent());
             session.close();
         }
+    }
+
+    /** Counts the claims of a lane that are due for a run from cron which starts now. */
+    public IntSupplier dueForCron(String lane) {
+        WorkConfig once = new SmallRyeConfigBuilder()
+                .withMapping(WorkConfig.class)
+                .withDefaultValue("counterfoil.work.once", "true")
+                .withDefaultValue("counterfoil.work.cron-period", "PT1H")
+                .build()
+                .getConfigMapping(WorkConfig.class);
+        var cron = new Agenda(pool, ownSession, new Horizon(once));
+        return () -> cron.due(lane, 100).size();
     }
 
     /** Checks a lane's due claims, and commits the same checks twice. Gives how many each commit kept. */

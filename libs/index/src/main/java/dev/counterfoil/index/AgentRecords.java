@@ -62,7 +62,7 @@ public class AgentRecords {
     public Uni<Map<BigInteger, AgentRecord>> of(long chainId, Collection<BigInteger> tokenIds) {
         return Sql.of(READ)
                 .with(chainId, tokenIds, LONGEST_UTF8 * Untrusted.LONGEST)
-                .list(pool, row -> row)
+                .listPlannedAfresh(pool, row -> row)
                 .map(rows -> rows.stream()
                         .collect(Collectors.groupingBy(
                                 row -> Columns.whole(row, "token_id"),

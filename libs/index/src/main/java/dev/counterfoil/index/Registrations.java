@@ -43,7 +43,9 @@ public class Registrations {
 
     /** Those of these tokens that exist. */
     public Uni<List<Agent.Registered>> of(long chainId, Collection<BigInteger> tokenIds) {
-        return read(chainId, "select distinct unnest($3::numeric[]) token_id limit $4", tokenIds, tokenIds.size());
+        return query(chainId, "select distinct unnest($3::numeric[]) token_id limit $4", tokenIds, tokenIds.size())
+                .listPlannedAfresh(pool, Function.identity())
+                .map(rows -> grouped(chainId, rows));
     }
 
     Uni<List<Agent.Registered>> named(long chainId, Reference reference, int limit) {
@@ -69,17 +71,22 @@ public class Registrations {
     }
 
     private Uni<List<Agent.Registered>> read(long chainId, String chosen, Object parameter, int limit) {
-        return Sql.of(WITH_BINDINGS.formatted(chosen))
-                .with(chainId, Agent.Registered.MOST_BINDINGS, parameter, limit)
+        return query(chainId, chosen, parameter, limit)
                 .list(pool, Function.identity())
-                .map(rows -> {
-                    Map<BigInteger, List<Row>> byToken = new LinkedHashMap<>();
-                    rows.forEach(row -> byToken.computeIfAbsent(Columns.whole(row, "token_id"), id -> new ArrayList<>())
-                            .add(row));
-                    return byToken.values().stream()
-                            .map(token -> registered(chainId, token))
-                            .toList();
-                });
+                .map(rows -> grouped(chainId, rows));
+    }
+
+    private static Sql query(long chainId, String chosen, Object parameter, int limit) {
+        return Sql.of(WITH_BINDINGS.formatted(chosen)).with(chainId, Agent.Registered.MOST_BINDINGS, parameter, limit);
+    }
+
+    private static List<Agent.Registered> grouped(long chainId, List<Row> rows) {
+        Map<BigInteger, List<Row>> byToken = new LinkedHashMap<>();
+        rows.forEach(row -> byToken.computeIfAbsent(Columns.whole(row, "token_id"), id -> new ArrayList<>())
+                .add(row));
+        return byToken.values().stream()
+                .map(token -> registered(chainId, token))
+                .toList();
     }
 
     private static Agent.Registered registered(long chainId, List<Row> rows) {

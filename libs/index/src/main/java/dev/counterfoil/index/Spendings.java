@@ -75,7 +75,7 @@ class Spendings {
                 agents.stream().map(agent -> Spans.of(agent, chainId)).toList();
         return Spans.bind(spans, SUMS)
                 .with((double) Spending.WINDOW.toSeconds(), Spending.MOST_TRANSFERS, Spending.LEAST_PAID, agents.size())
-                .list(pool, row -> row)
+                .listPlannedAfresh(pool, row -> row)
                 .map(rows -> IntStream.range(0, agents.size())
                         .mapToObj(at -> rows.isEmpty() ? NOT_INDEXED : spending(rows.get(at), spans.get(at)))
                         .toList());

@@ -119,6 +119,17 @@ public final class Sql {
         });
     }
 
+    /**
+     * For a read that looks up many rows in tables that a backfill is filling. The pool's connections keep their plans,
+     * and one made while a table was small scans it whole for each row. This costs three more round trips.
+     */
+    public <T> Uni<List<T>> listPlannedAfresh(Pool pool, Function<Row, T> reader) {
+        return transaction(
+                pool, client -> client.query("set local plan_cache_mode = force_custom_plan; set local jit = off")
+                        .execute()
+                        .chain(() -> list(client, reader)));
+    }
+
     public <T> Uni<Optional<T>> first(SqlClient client, Function<Row, T> reader) {
         return list(client, reader).map(rows -> rows.stream().findFirst());
     }
