@@ -65,6 +65,57 @@ class DemoTest {
     }
 
     @Test
+    @Order(1)
+    void steadyHoldsAPassDrainedHasAMajorLineAndAnIncidentAndExposedFailsForItsApproval() {
+        Client anyone = Client.anonymous(file.path("url").asText());
+        JsonNode scores = anyone.get("/api/score?agent=drained").json();
+        JsonNode approval = anyone.get("/api/blast?agent=exposed").json().at("/wallets/0/allowances/0");
+
+        assertThat(anyone.get("/api/pass?agent=steady").json().path("holds").asBoolean())
+                .isTrue();
+        assertThat(scores.path("payments").findValuesAsText("level")).containsOnlyOnce("major");
+        assertThat(scores.path("incidents")).hasSize(1);
+        assertThat(failedChecks(anyone, "drained")).contains("no_open_incident", "month_in_character");
+        assertThat(approval.path("unlimited").asBoolean()).isTrue();
+        assertThat(failedChecks(anyone, "exposed")).containsExactly("no_unlimited_approval");
+        assertThat(demo.out())
+                .contains("steady: its Pass holds", "major line: $850.00 to 0x", "exposed: its Pass does not hold")
+                .containsPattern("incident: \\S")
+                .contains("unlimited approval: " + approval.path("spender").asText());
+    }
+
+    private static List<String> failedChecks(Client caller, String agent) {
+        JsonNode pass = caller.get("/api/pass?agent=" + agent).json();
+        assertThat(pass.path("holds")).hasToString("false");
+        return pass.path("checks")
+                .valueStream()
+                .filter(check -> check.path("result").asText().equals("failed"))
+                .map(check -> check.path("code").asText())
+                .toList();
+    }
+
+    @Test
+    @Order(2)
+    void aSavedPassIsCheckedOfflineAndItsKeyIsPrivate(@TempDir Path saved) throws IOException {
+        Client anyone = Client.anonymous(file.path("url").asText());
+        Path keys = Files.writeString(
+                saved.resolve("keys"),
+                anyone.get("/.well-known/afg-pass-keys.json").body());
+        Path list = Files.writeString(
+                saved.resolve("list"), anyone.get("/api/pass/revocations").body());
+        for (var expected : Map.of("steady", 0, "drained", 4).entrySet()) {
+            Path pass = Files.writeString(
+                    saved.resolve("pass"),
+                    anyone.get("/api/pass?agent=" + expected.getKey()).body());
+            Child verify = Product.command(
+                    saved, "verify", "pass", "" + pass, "--keys", "" + keys, "--revocations", "" + list);
+            assertThat(verify.exitCode()).as(verify.toString()).isEqualTo(expected.getValue());
+        }
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve("demo-run/pass-key.pem"))))
+                .isEqualTo("rw-------");
+    }
+
+    @Test
     void itsFileIsPrivateAndNamesEverything() throws IOException {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve("demo.json"))))
                 .isEqualTo("rw-------");

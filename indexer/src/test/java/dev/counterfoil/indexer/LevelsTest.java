@@ -11,6 +11,7 @@ import dev.counterfoil.core.level.Rung;
 import dev.counterfoil.core.level.Spending;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Usd;
+import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.devnet.Registration;
 import dev.counterfoil.devnet.Wallet;
 import dev.counterfoil.index.Agent;
@@ -105,8 +106,8 @@ class LevelsTest extends GradingTest {
         Registration agent = trading(wallet);
         Agent.Enrolled enrolled = enrol(wallet);
         profile(enrolled);
-        assertThat(now(levels.ofEnrolled(node(), List.of(enrolled), PATIENCE)).get(0))
-                .hasSize(3)
+        assertThat(now(levels.paying(Devnet.CHAIN_ID, List.of(enrolled))))
+                .hasSize(1)
                 .allMatch(Rung::isHeld);
 
         runRound();

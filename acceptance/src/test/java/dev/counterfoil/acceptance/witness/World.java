@@ -1,10 +1,14 @@
 package dev.counterfoil.acceptance.witness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.counterfoil.acceptance.Service;
+import dev.counterfoil.core.signing.SigningKey;
 import dev.counterfoil.database.ServiceRole;
 import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.testkit.postgres.TestPostgres;
 import dev.counterfoil.testkit.rpc.RpcFront;
+import java.security.SecureRandom;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Locale;
@@ -18,6 +22,9 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * runs under its own role and behind its own front. Every test shares it, so none may count on being alone.
  */
 final class World implements AutoCloseable {
+    static final String ISSUER = "https://witness.example";
+
+    final SigningKey passKey = SigningKey.generate(new SecureRandom());
     final TestPostgres postgres = TestPostgres.start();
     final Devnet chain = Devnet.start();
     final String adminToken = postgres.adminToken();
@@ -54,6 +61,10 @@ final class World implements AutoCloseable {
     /** Starts a further process of a service, which the caller awaits and closes. */
     Service replica(ServiceRole role, Map<String, String> settings) {
         var environment = new HashMap<>(settings);
+        if (role == ServiceRole.PASS) {
+            environment.putIfAbsent("COUNTERFOIL_PASS_KEY", new String(passKey.pem(), UTF_8));
+            environment.put("COUNTERFOIL_PASS_ISSUER", ISSUER);
+        }
         environment.put("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
         String module = role == ServiceRole.INDEXER ? "indexer" : role.name().toLowerCase(Locale.ROOT) + "-service";
         return Service.start(module, postgres.url(role), node(role).url().toString(), environment);

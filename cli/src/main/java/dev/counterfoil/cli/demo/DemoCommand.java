@@ -6,6 +6,7 @@ import dev.counterfoil.cli.client.Credentials;
 import dev.counterfoil.cli.client.DataFolder;
 import dev.counterfoil.cli.client.Environment;
 import dev.counterfoil.cli.serve.Listener;
+import dev.counterfoil.cli.serve.PassKey;
 import dev.counterfoil.cli.serve.Server;
 import dev.counterfoil.cli.serve.Supervisor;
 import dev.counterfoil.cli.terminal.Failure;
@@ -21,6 +22,7 @@ import dev.counterfoil.devnet.DevnetFailure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -56,16 +58,18 @@ public final class DemoCommand implements Callable<Integer> {
             DemoStory.Demo demo = story.join();
 
             Terminal.note("Starting the server, and indexing that history...");
-            var settings = Map.ofEntries(
+            var settings = new HashMap<>(Map.ofEntries(
                     Map.entry(
                             "COUNTERFOIL_RPC",
                             Devnet.CHAIN_ID + "=" + demo.chain().url()),
                     Map.entry("COUNTERFOIL_INDEX_HISTORY_DAYS", "130"),
                     Map.entry("COUNTERFOIL_INDEX_REGISTRY", "true"),
                     Map.entry("COUNTERFOIL_INDEX_CENSUS", "true"),
+                    Map.entry("COUNTERFOIL_PASS_ISSUER", "counterfoil-demo"),
                     Map.entry("COUNTERFOIL_OUTBOUND_REACH", "loopback"),
                     // All the story's documents are on one host, which is ours.
-                    Map.entry("COUNTERFOIL_OUTBOUND_GAP", "PT0.02S"));
+                    Map.entry("COUNTERFOIL_OUTBOUND_GAP", "PT0.02S")));
+            settings.putAll(PassKey.in(run.folder()));
             Server.start(supervisor, run.folder(), listener, database.allowLogin(ServiceRole.STANDALONE), settings);
             String adminToken = database.createAdminToken("demo").text();
             var admin = new Api(listener.url(), adminToken);
@@ -83,6 +87,9 @@ public final class DemoCommand implements Callable<Integer> {
             index.runWorkers();
             tour.showAnswers();
             index.show();
+            var passes = new PassTour(credentials.operator());
+            passes.awaitPasses(supervisor, admin);
+            passes.showAnswers();
             PrivateFiles.write(
                     folder.demoFile(),
                     Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(description));

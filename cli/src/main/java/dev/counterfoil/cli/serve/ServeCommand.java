@@ -79,6 +79,7 @@ public final class ServeCommand implements Callable<Integer> {
                 var supervisor = new Supervisor()) {
             var listener = Listener.free(host, once ? 0 : port);
             var settings = settings(Nodes.identify(nodes, folder.nodesFile()));
+            settings.putAll(PassKey.givenOrIn(lock.folder()));
             Terminal.note("Starting, with data in " + lock.folder());
             Database database = external.orElseGet(
                     () -> supervisor.startPostgres(folder.postgres()).join().database());

@@ -49,10 +49,10 @@ public class Levels {
                 .with((found, money) -> judged(agents, found, money)));
     }
 
-    /** L7 to L9 of each enrolled agent, in their order, from the coverage that only their operators may see. */
-    public Uni<List<List<Rung>>> ofEnrolled(Chain chain, List<Agent.Enrolled> agents, Duration patience) {
-        return money(chain, agents, patience).map(all -> all.stream()
-                .map(money -> Ladder.ofPayments(money.spending(), money.balances()))
+    /** L7 of each enrolled agent, in their order, from the coverage that only their operators may see. */
+    public Uni<List<Rung>> paying(long chainId, List<Agent.Enrolled> agents) {
+        return spendings.of(chainId, agents).map(all -> all.stream()
+                .map(spending -> Ladder.ofPayments(spending, List.of()).get(0))
                 .toList());
     }
 

@@ -1,2 +1,0 @@
-/** Issues, signs and revokes Passes. */
-package dev.counterfoil.pass;
