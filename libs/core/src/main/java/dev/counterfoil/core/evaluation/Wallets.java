@@ -20,7 +20,8 @@ import java.util.TreeMap;
 public final class Wallets {
     public static final int MOST_ROWS = 3_000_000;
 
-    private static final Table TABLE = new Table(List.of("time_utc", "from", "to", "amount_usd"), List.of("token"));
+    private static final Table TABLE =
+            new Table(List.of("time_utc", "from", "to", "amount_usd"), List.of("token"), List.of("amount_usd"));
 
     private final Map<String, Address> addresses = new HashMap<>();
     private final Map<Address, List<Event>> events = new HashMap<>();

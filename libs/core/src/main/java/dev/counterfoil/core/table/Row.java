@@ -2,92 +2,125 @@ package dev.counterfoil.core.table;
 
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
-import dev.counterfoil.core.value.Times;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** One row of a {@link Table}. A cell that cannot be read is an {@link InvalidInput} with its line, column and value. */
 public final class Row {
-    private static final Pattern YEAR_FIRST = Pattern.compile(
-            "(?i)(\\d{4})[-/](\\d\\d?)[-/](\\d\\d?)(?:[T ](\\d\\d?)(:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?))? ?(?:Z|UTC|([-+]\\d\\d):?(\\d\\d)?)?");
-
     private final int line;
     private final List<String> cells;
-    private final Map<String, Column> columns;
+    private final Layout layout;
 
-    record Column(int index, DecimalMark mark) {}
+    /** What the rows of one file share. */
+    public static final class Layout {
+        private final Map<String, Integer> columns;
+        private final Numbers numbers;
+        private final String rowWord;
+        private final String columnWord;
 
-    Row(int line, List<String> cells, Map<String, Column> columns) {
-        this.line = line;
-        this.cells = cells;
-        this.columns = columns;
+        Layout(Map<String, Integer> columns, Numbers numbers, String rowWord, String columnWord) {
+            this.columns = columns;
+            this.numbers = numbers;
+            this.rowWord = rowWord;
+            this.columnWord = columnWord;
+        }
+
+        /** Such as {@code line 3, column value}, or in JSON {@code row 2, field value}. */
+        public String place(int line, String column) {
+            return place(line) + ", " + columnWord + " " + column;
+        }
+
+        public String place(int line) {
+            return rowWord + " " + line;
+        }
     }
 
+    Row(int line, List<String> cells, Layout layout) {
+        this.line = line;
+        this.cells = cells;
+        this.layout = layout;
+    }
+
+    /** In JSON, the row's position, from 1. */
     public int line() {
         return line;
     }
 
+    public Layout layout() {
+        return layout;
+    }
+
     /** Empty for an optional column that the file lacks. */
     public String text(String column) {
-        Column found = columns.get(column);
-        if (found != null && found.index() >= cells.size()) {
-            throw new InvalidInput("the row ends before this column").in(place(column));
+        Integer index = layout.columns.get(column);
+        if (index != null && index >= cells.size()) {
+            throw new InvalidInput("the row ends before this column").in(layout.place(line, column));
         }
-        return found == null ? "" : cells.get(found.index());
+        return index == null ? "" : cells.get(index);
+    }
+
+    public boolean has(String column) {
+        return !text(column).isEmpty();
     }
 
     /** The cell, which must not be empty, as {@code reader} understands it. */
     public <T> T read(String column, Function<String, T> reader) {
-        String text = text(column);
-        if (text.isEmpty()) {
-            throw new InvalidInput("a value is required").in(place(column));
-        }
+        String text = filled(column);
         try {
             return reader.apply(text);
         } catch (InvalidInput invalid) {
-            throw invalid.in(place(column) + ", '" + Json.quotable(text) + "'");
+            throw blame(column, invalid);
         }
     }
 
     /** The exact number in the cell, passed through {@code reader}. A dollar sign is ignored. */
     public <T> T number(String column, Function<BigDecimal, T> reader) {
-        return read(
-                column,
-                text -> reader.apply(
-                        Objects.requireNonNull(columns.get(column)).mark().read(text)));
+        return number(column, filled(column), reader);
+    }
+
+    private <T> T number(String column, String text, Function<BigDecimal, T> reader) {
+        try {
+            return reader.apply(layout.numbers.read(text));
+        } catch (InvalidInput invalid) {
+            throw blame(column, invalid);
+        }
+    }
+
+    /** The same for a number of percent, which may carry its sign. */
+    public <T> T percent(String column, Function<BigDecimal, T> reader) {
+        return number(column, Numeral.withoutPercent(filled(column)), reader);
     }
 
     /** A time written year first, in UTC unless it gives an offset; or Unix seconds. */
     public Instant time(String column) {
-        return read(column, Row::parseTime);
+        return read(column, text -> Timestamp.parse(text, ZoneOffset.UTC));
     }
 
-    private static Instant parseTime(String text) {
-        Matcher parts = YEAR_FIRST.matcher(text);
-        if (!parts.matches()) {
-            if (text.chars().allMatch(Character::isDigit)) {
-                return Times.parse(text);
-            }
-            throw new InvalidInput("expected a time with the year first, such as 2027-01-31 14:05:00, or Unix seconds");
+    /** The same where hours matter, so that a time without its zone is refused. */
+    public Instant zonedTime(String column) {
+        return read(column, text -> Timestamp.parse(text, null));
+    }
+
+    /** The complaint, with the cell's place and what it holds. */
+    public InvalidInput blame(String column, InvalidInput complaint) {
+        return complaint.in(
+                layout.place(line, column) + (has(column) ? ", '" + Json.quotable(text(column)) + "'" : ""));
+    }
+
+    private String filled(String column) {
+        String text = text(column);
+        if (text.isEmpty()) {
+            throw blame(column, new InvalidInput("a value is required"));
         }
-        String clock = parts.group(4) == null ? "00:00" : twoDigits(parts.group(4)) + parts.group(5);
-        String offset =
-                parts.group(6) == null ? "Z" : parts.group(6) + ":" + Objects.requireNonNullElse(parts.group(7), "00");
-        return Times.parse(parts.group(1) + "-" + twoDigits(parts.group(2)) + "-" + twoDigits(parts.group(3)) + "T"
-                + clock + offset);
+        return text;
     }
 
-    private static String twoDigits(String number) {
-        return number.length() == 1 ? "0" + number : number;
-    }
-
-    private String place(String column) {
-        return "line " + line + ", column " + column;
+    /** Without the spaces around it, a spreadsheet's unbreakable ones included. */
+    static String trimmed(String cell) {
+        return cell.replace('\u00a0', ' ').strip();
     }
 }

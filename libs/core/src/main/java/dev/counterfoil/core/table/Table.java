@@ -1,49 +1,46 @@
 package dev.counterfoil.core.table;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.dataformat.csv.CsvFactory;
-import com.fasterxml.jackson.dataformat.csv.CsvParser;
-import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import dev.counterfoil.core.value.InvalidInput;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
-import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
- * Reads a CSV file as people and spreadsheets save it: with commas, semicolons, tabs or bars, a title above the header,
- * columns in any order and any case, empty rows, and a decimal point or comma.
+ * Reads a CSV file as people and spreadsheets save it: in UTF-8 or UTF-16, with commas, semicolons, tabs or bars, a
+ * title above the header, columns in any order and any case, empty rows, and a decimal point or comma. What could be
+ * read two ways is refused.
  */
 public final class Table {
-    private static final CsvFactory CSV =
-            CsvFactory.builder().enable(CsvParser.Feature.TRIM_SPACES).build();
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
 
     /** The header and the decimal mark are looked for in this much of the file. */
     private static final int OPENING_BYTES = 256 * 1024;
 
     private static final int HEADER_WITHIN = 50;
+    private static final Pattern DECORATION = Pattern.compile("[^a-z0-9]");
 
     private final List<String> required;
-    private final List<String> optional;
-
-    private record Line(int number, List<String> cells) {}
+    private final List<String> wanted;
+    private final List<String> numeric;
 
     private record Header(char delimiter, Line line, List<String> names, List<String> missing) {}
 
-    /** Column names are given in snake_case. Other columns are ignored. */
-    public Table(List<String> required, List<String> optional) {
+    /**
+     * Column names are given in snake_case. Other columns are ignored.
+     *
+     * @param numeric those that hold numbers, and so settle one another's decimal mark; the first is a required one
+     */
+    public Table(List<String> required, List<String> optional, List<String> numeric) {
         this.required = List.copyOf(required);
-        this.optional = List.copyOf(optional);
+        this.wanted = Stream.concat(required.stream(), optional.stream()).toList();
+        this.numeric = List.copyOf(numeric);
     }
 
     /** Hands over each row in turn, or throws {@link InvalidInput} naming the line at fault. */
@@ -54,33 +51,73 @@ public final class Table {
         in.reset();
 
         Header header = header(opening);
-        List<Line> sample = sample(opening, header.delimiter(), Integer.MAX_VALUE);
-        Map<String, Row.Column> columns = columns(header, sample);
-        int width = header.names().size();
-        lines(in, header.delimiter(), line -> {
-            if (line.number() > header.line().number()
-                    && !line.cells().equals(header.line().cells())) {
-                if (line.cells().stream().skip(width).anyMatch(cell -> !cell.isEmpty())) {
-                    throw new InvalidInput("it has " + line.cells().size() + " cells and the header has " + width
-                                    + "; put quotes around a value that holds the delimiter")
-                            .in("line " + line.number());
-                }
-                rows.accept(new Row(line.number(), line.cells(), columns));
+        Map<String, Integer> columns = columns(header);
+        List<Line> sample = sample(opening, header);
+        var numbers = new Numbers(
+                header.delimiter(),
+                numeric.stream().filter(columns::containsKey).map(columns::get).flatMap(index -> sample.stream()
+                        .map(line -> line.cell(index))));
+        var layout = new Row.Layout(columns, numbers, "line", "column");
+        String main = numeric.get(0);
+        var width = new Width(
+                header.names().size(), header.delimiter(), main, header.names().indexOf(plain(main)), sample);
+        if (sample.isEmpty() && header.line().holdsANumber()) {
+            throw header.line()
+                    .refused("the rows run on from the header with no line break; curl keeps them with --data-binary");
+        }
+        Line.each(in, header.delimiter(), line -> {
+            if (isRow(line, header)) {
+                width.check(line);
+                rows.accept(new Row(line.number(), line.cells(), layout));
+            } else if (line.number() < header.line().number()) {
+                requireTitle(line, header);
             }
             return true;
         });
+    }
+
+    /** The same rows from JSON: a list of objects, bare or as the field {@code rows}. An unknown field is refused. */
+    public void readJson(InputStream source, Consumer<Row> rows) throws IOException {
+        new JsonRows(wanted, rows).read(source);
+    }
+
+    /** Files that were joined repeat their header. */
+    private static boolean isRow(Line line, Header header) {
+        return line.number() > header.line().number()
+                && !line.cells().equals(header.line().cells());
+    }
+
+    /** Sorting a sheet can put rows above its header, and they must not pass for a title. */
+    private void requireTitle(Line line, Header header) {
+        if (required.stream().noneMatch(name -> line.cell(header.names().indexOf(plain(name)))
+                        .isEmpty())
+                && Numeral.of(line.cell(header.names().indexOf(plain(numeric.get(0))))) != null) {
+            throw line.refused(
+                    "this row is above the header, on line " + header.line().number() + "; move it below");
+        }
+    }
+
+    /** The rows in the opening, but for the last where the cut may have shortened it. */
+    private static List<Line> sample(byte[] opening, Header header) throws IOException {
+        List<Line> lines = Line.sample(opening, header.delimiter(), Integer.MAX_VALUE);
+        return lines.stream()
+                .limit(lines.size() - (opening.length == OPENING_BYTES ? 1L : 0L))
+                .filter(line -> isRow(line, header))
+                .toList();
     }
 
     /** The first line that names every required column, under any delimiter. */
     private Header header(byte[] opening) throws IOException {
         Header nearest = null;
         for (char delimiter : DELIMITERS) {
-            for (Line line : sample(opening, delimiter, HEADER_WITHIN)) {
+            for (Line line : Line.sample(opening, delimiter, HEADER_WITHIN)) {
                 List<String> names = line.cells().stream().map(Table::plain).toList();
                 List<String> missing = required.stream()
                         .filter(name -> !names.contains(plain(name)))
                         .toList();
-                if (nearest == null || missing.size() < nearest.missing().size()) {
+                if (missing.isEmpty()) {
+                    return new Header(delimiter, line, names, missing);
+                } else if (nearest == null || missing.size() < nearest.missing().size()) {
                     nearest = new Header(delimiter, line, names, missing);
                 }
             }
@@ -88,69 +125,28 @@ public final class Table {
         if (nearest == null || nearest.missing().size() == required.size()) {
             throw new InvalidInput("no header was found in the first " + HEADER_WITHIN
                     + " rows; expected CSV text in UTF-8 with the columns " + String.join(", ", required));
-        } else if (!nearest.missing().isEmpty()) {
-            throw new InvalidInput("the header lacks " + String.join(", ", nearest.missing()))
-                    .in("line " + nearest.line().number());
         }
-        return nearest;
+        throw nearest.line().refused("the header lacks " + String.join(", ", nearest.missing()));
     }
 
-    private Map<String, Row.Column> columns(Header header, List<Line> sample) {
-        Map<String, Row.Column> columns = new HashMap<>();
-        List<String> wanted = new ArrayList<>(required);
-        wanted.addAll(optional);
+    private Map<String, Integer> columns(Header header) {
+        Map<String, Integer> columns = new HashMap<>();
         for (String name : wanted) {
             int index = header.names().indexOf(plain(name));
             if (index != header.names().lastIndexOf(plain(name))) {
-                throw new InvalidInput("the header names " + name + " twice")
-                        .in("line " + header.line().number());
+                throw header.line().refused("the header names " + name + " twice");
             } else if (index >= 0) {
-                DecimalMark mark = DecimalMark.of(sample.stream()
-                        .filter(line -> line.number() > header.line().number()
-                                && index < line.cells().size())
-                        .map(line -> line.cells().get(index)));
-                columns.put(name, new Row.Column(index, mark));
+                columns.put(name, index);
             }
         }
         return columns;
     }
 
-    /** The lines that can be read. A wrong delimiter, or the cut at the opening's end, may spoil the rest. */
-    private static List<Line> sample(byte[] opening, char delimiter, int most) throws IOException {
-        List<Line> lines = new ArrayList<>();
-        try {
-            lines(new ByteArrayInputStream(opening), delimiter, line -> lines.add(line) && lines.size() < most);
-            return lines;
-        } catch (InvalidInput spoiled) {
-            return lines;
-        }
-    }
-
-    /** Each line that is not empty, for as long as {@code more} says so. */
-    private static void lines(InputStream in, char delimiter, Predicate<Line> more) throws IOException {
-        int number = 1;
-        try (CsvParser parser = CSV.createParser(in)) {
-            parser.setSchema(CsvSchema.emptySchema().withColumnSeparator(delimiter));
-
-            while (parser.nextToken() != null) {
-                number = parser.currentLocation().getLineNr();
-                List<String> cells = new ArrayList<>();
-                while (parser.nextToken() == JsonToken.VALUE_STRING) {
-                    cells.add(parser.getText().replace('\u00a0', ' ').strip());
-                }
-                if (cells.stream().anyMatch(cell -> !cell.isEmpty()) && !more.test(new Line(number, cells))) {
-                    return;
-                }
-            }
-        } catch (JsonProcessingException e) {
-            throw new InvalidInput("this is not valid CSV; look for an unmatched quote").in("line " + number);
-        } catch (CharConversionException e) {
-            throw new InvalidInput("the file is not UTF-8 text; save it as CSV UTF-8");
-        }
-    }
-
-    /** {@code Amount (USD)} and {@code amount_usd} are one name. */
+    /** {@code Amount (USD)} and {@code amount_usd} are one name, as are {@code Share %} and {@code share_pct}. */
     private static String plain(String name) {
-        return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+        return DECORATION
+                .matcher(name.toLowerCase(Locale.ROOT).replace("%", "pct"))
+                .replaceAll("")
+                .replace("pctpct", "pct");
     }
 }

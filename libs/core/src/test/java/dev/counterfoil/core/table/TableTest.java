@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class TableTest {
     private static List<String> read(String csv) throws IOException {
         List<String> rows = new ArrayList<>();
-        new Table(List.of("time_utc", "amount_usd"), List.of("note"))
+        new Table(List.of("time_utc", "amount_usd"), List.of("note"), List.of("amount_usd"))
                 .read(
                         new ByteArrayInputStream(csv.getBytes(UTF_8)),
                         row -> rows.add(row.time("time_utc") + " "
@@ -45,8 +45,8 @@ class TableTest {
         String start = "time_utc;amount_usd\n2027-01-02;1,234\n";
         assertThat(read(start + "2027-01-02;0,5").get(0)).endsWith(" 1.234");
         assertThat(read(start + "2027-01-02;0.5").get(0)).endsWith(" 1234");
-        refuses(start, "line 2, column amount_usd, '1,234': expected a number such as");
-        refuses(start + "2027-01-02;0,5\n2027-01-02;0.5", "line 4, column amount_usd, '0.5'");
+        refuses(start, "line 2, column amount_usd, '1,234': this could be 1234 or 1.234");
+        refuses(start + "2027-01-02;0,5\n2027-01-02;0.5", "line 2, column amount_usd, '1,234'");
     }
 
     @Test
@@ -56,7 +56,7 @@ class TableTest {
         refuses(start + "2027-02-30,1,", "line 6, column time_utc");
         refuses(start + "2027-01-02,,", "line 6, column amount_usd: a value is required");
         refuses(start + "2027-01-02", "line 6, column amount_usd: the row ends");
-        refuses(start + "2027-01-02,1,234.5,x", "line 6: it has 4 cells and the header has 3");
+        refuses(start + "2027-01-02,1,234.5,x", "line 6, column amount_usd, '1,234.5': the row has 4 cells");
         refuses(start + "2027-01-02,\"1\n", "line 6: this is not valid CSV");
         refuses("time_utc,usd\n", "line 1: the header lacks amount_usd");
         refuses("time_utc,amount_usd,Amount USD\n", "line 1: the header names amount_usd twice");
