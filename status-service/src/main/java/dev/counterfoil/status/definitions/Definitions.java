@@ -23,6 +23,7 @@ class Definitions {
             "counterfoil.claim.v1",
             "counterfoil.harm.drain.v1",
             "counterfoil.harm.poisoning_loss.v1",
+            "counterfoil.inputs.v1",
             "counterfoil.level.v1",
             "counterfoil.pass.v1",
             "counterfoil.payee.facts.v1",
