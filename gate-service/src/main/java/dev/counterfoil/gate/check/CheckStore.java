@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 class CheckStore {
     private static final String OF_SUBJECT = """
             select body from ledger.gate_record where operator_id = $1 and id >= $2 and id < $3 and subject = $5
+              and kind = $6
             order by id desc limit $4""";
 
     /** Merges each subject's newest, which spares every check a second index. */
@@ -38,6 +39,7 @@ class CheckStore {
             ), newest as (
                 select id from subjects s, lateral (
                     select id from ledger.gate_record where operator_id = $1 and subject = s.subject and id >= $2 and id < $3
+                      and kind = $6
                     order by id desc limit $4) its
                 where s.subject <> $5 order by id desc limit $4)
             select body from ledger.gate_record where id = any(array(select id from newest)) order by id desc""";
@@ -89,7 +91,7 @@ class CheckStore {
         return answers(
                 byTransaction
                         ? query.with(subject, filter.txHash())
-                        : query.with(Objects.requireNonNullElse(subject, Edits.SUBJECT)));
+                        : query.with(Objects.requireNonNullElse(subject, Edits.SUBJECT), Check.KIND.name()));
     }
 
     private Uni<List<Answer>> answers(Sql query) {

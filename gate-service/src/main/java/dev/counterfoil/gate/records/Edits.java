@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes an edit and its record one commit, tells the caches, and answers a repeated request as it did the first. */
 @Singleton
 public class Edits {
-    /** The subject of every edit's record. A check's subject sorts after it. */
+    /** The subject of every record that is about no agent, as an edit's is. A check's subject sorts after it. */
     public static final String SUBJECT = "";
 
     private final Recorder recorder;

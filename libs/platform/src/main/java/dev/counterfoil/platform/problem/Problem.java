@@ -20,6 +20,7 @@ public final class Problem extends RuntimeException {
         AMBIGUOUS_AGENT(409, "Ambiguous agent"),
         BODY_TOO_LARGE(413, "Body too large"),
         INVALID_POLICY(422, "Invalid policy"),
+        INVALID_RULES(422, "Invalid input rules"),
         UNSUPPORTED_ASSET(422, "Unsupported asset"),
         RATE_LIMITED(429, "Too many requests"),
         INTERNAL(500, "Internal error"),
