@@ -16,6 +16,8 @@ public final class Bench {
                         Duration.ofSeconds(number(arguments, 1, 10)),
                         number(arguments, 2, 5)));
             case "freshness" -> System.out.println(FreshnessBench.run(20));
+            case "inputs" ->
+                System.out.println(InputsBench.run(number(arguments, 1, 1_000_000), number(arguments, 2, 5)));
             case "backfill" ->
                 System.out.println(BackfillBench.run(
                         number(arguments, 1, 200_000), number(arguments, 2, 5), number(arguments, 3, 3)));

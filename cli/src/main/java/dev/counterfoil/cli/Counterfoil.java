@@ -7,6 +7,7 @@ import dev.counterfoil.cli.demo.DemoCommand;
 import dev.counterfoil.cli.gate.AgentCommand;
 import dev.counterfoil.cli.gate.CheckCommand;
 import dev.counterfoil.cli.gate.PolicyCommand;
+import dev.counterfoil.cli.inputs.InputsCommand;
 import dev.counterfoil.cli.serve.ServeCommand;
 import dev.counterfoil.cli.terminal.Failure;
 import dev.counterfoil.cli.terminal.Terminal;
@@ -31,6 +32,7 @@ import picocli.CommandLine.ScopeType;
             ServeCommand.class,
             CheckCommand.class,
             VerifyCommand.class,
+            InputsCommand.class,
             AgentCommand.class,
             PolicyCommand.class,
             WatchCommand.class,

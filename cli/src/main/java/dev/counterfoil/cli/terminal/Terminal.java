@@ -1,6 +1,12 @@
 package dev.counterfoil.cli.terminal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.core.value.Json;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +43,22 @@ public final class Terminal {
                 .matcher(document.toString())
                 .replaceAll(found -> Matcher.quoteReplacement(
                         found.group().chars().mapToObj("\\u%04x"::formatted).collect(Collectors.joining()))));
+    }
+
+    /** The same, written as it is made, for a document that may be too large to hold. */
+    public static void streamJson(Object document) throws IOException {
+        Json.MAPPER
+                .writer()
+                .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+                .without(StreamWriteFeature.AUTO_CLOSE_TARGET)
+                .writeValue(System.out, document);
+        System.out.println();
+    }
+
+    /** Many lines of a long result at once, in UTF-8. Their text must already be known to be printable. */
+    public static void sayVetted(CharSequence lines) {
+        System.out.writeBytes(lines.toString().getBytes(UTF_8));
+        System.out.flush();
     }
 
     /** A column for each named field of the rows. */
