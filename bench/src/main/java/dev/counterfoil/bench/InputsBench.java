@@ -22,7 +22,8 @@ final class InputsBench {
         WIDE("1,000 sources a signal", 1000, false),
         TIMED("The same with observed_at", 1000, true),
         ONE("One signal, every row another source", Integer.MAX_VALUE, false),
-        NARROW("5 sources a signal", 5, false);
+        NARROW("3 sources a signal", 3, false),
+        SINGLE("Every row another signal", 1, false);
 
         final String label;
         final int sources;

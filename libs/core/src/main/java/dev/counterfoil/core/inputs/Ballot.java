@@ -18,7 +18,9 @@ final class Ballot {
     private final Limits limits;
     private final Status[] statuses;
 
-    private @Nullable Band band;
+    /** Null if no source has a vote. The band is made again from it, since a bundle may hold a million ballots. */
+    private @Nullable BigDecimal center;
+
     private int accepted;
 
     private record Band(BigDecimal center, BigDecimal low, BigDecimal high) {
@@ -109,13 +111,13 @@ final class Ballot {
         }
         var values = new BigDecimal[votes.length];
         Arrays.setAll(values, i -> rows.get(votes[i]).value());
-        Band found = Band.around(Decimals.median(values), limits.tolerancePct());
+        center = Decimals.median(values);
+        Band band = Band.around(center, limits.tolerancePct());
         for (int row : votes) {
-            boolean inside = found.holds(rows.get(row).value());
+            boolean inside = band.holds(rows.get(row).value());
             statuses[row] = inside ? Status.ACCEPTED : Status.DEVIANT;
             accepted += inside ? 1 : 0;
         }
-        band = found;
     }
 
     boolean passes() {
@@ -135,6 +137,7 @@ final class Ballot {
     }
 
     Result.SignalResult result(Set<String> required) {
+        Band band = center == null ? null : Band.around(center, limits.tolerancePct());
         return new Result.SignalResult(
                 signal.name.text(),
                 passes(),
