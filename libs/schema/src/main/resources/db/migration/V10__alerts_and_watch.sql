@@ -27,6 +27,7 @@ create table watch.score (
     time      timestamptz not null,
     record_id uuid not null,
     -- What it was scored on: a digest of the agent's wallets, and how many of their events came before it.
+    -- The digest is 0 if it replaced a score that other wallets gave.
     wallets   bigint not null,
     earlier   bigint not null,
     -- Micro-dollars; null for a token that is not a dollar.
@@ -49,7 +50,7 @@ create table watch.withdrawal (
     subject   text collate "C" not null,
     position  bigint not null,
     turn      smallint not null,
-    cause     text not null check (cause in ('reorg', 'earlier_history')),
+    cause     text not null check (cause in ('reorg', 'earlier_history', 'other_wallets')),
     record_id uuid not null,
     at        timestamptz not null,
     primary key (subject, position, turn)
@@ -142,8 +143,10 @@ create table watch.agent (
     notable          bigint not null default 0,
     major            bigint not null default 0,
     first_payment_at timestamptz,
+    -- Of the newest payment; for an enrolled agent, the newest from its present wallets.
     last_payment_at  timestamptz,
     last_level       text,
+    last_in_dollars  boolean,
     last_line_at     timestamptz,
     -- Of incidents that were not withdrawn.
     open_incidents   integer not null default 0,

@@ -110,4 +110,49 @@ class PassPrivacyTest extends PassStory {
         anonymous(PASS).get("/api/pass?agent=" + grouped).refused(404, "no published Pass");
         operator(PASS).send("PUT", PUBLICATION + "alone", "").refused(409, "bound to a registration");
     }
+
+    @Test
+    void aRemovedWalletLendsNoPaymentAndHidesNoDrain() {
+        Wallet idle = chain.wallet();
+        enrol("borrower", idle, withHabit(chain.wallet()));
+        Wallet drained = withHabit(chain.wallet());
+        Wallet whale = chain.wallet();
+        chain.mint(whale, usd("4000"));
+        whale.pays(seller, usd("4000"));
+        drained.pays(chain.wallet(), usd("950"));
+        enrol("hider", drained, whale);
+        holding(operator(PASS), "borrower");
+        await(operator(PASS), "hider", pass -> pass.toString().contains("No harm incident is open."));
+
+        keepOnly("borrower", idle);
+        keepOnly("hider", drained);
+
+        await(operator(PASS), "borrower", pass -> pass.toString().contains("It has no counted payment to score."));
+        await(operator(PASS), "hider", pass -> pass.toString().contains("Open harm incidents: 1."));
+    }
+
+    @Test
+    void anEnrolmentThatRemovedAWalletGivesWayToOneThatNeverDid() {
+        Wallet wallet = withHabit(chain.wallet());
+        enrol("earlier", wallet, chain.wallet());
+        keepOnly("earlier", wallet);
+        operator(PASS).send("PUT", PUBLICATION + "earlier", "").ok();
+        holding(anonymous(PASS), wallet);
+
+        operator = anotherOperator();
+        enrol("own", wallet);
+        String own = operator(PASS)
+                .send("PUT", PUBLICATION + "own", "")
+                .ok()
+                .path("sub")
+                .asText();
+
+        await(anonymous(PASS), wallet, pass -> pass.path("sub").asText().equals(own));
+    }
+
+    private void keepOnly(String agent, Wallet wallet) {
+        operator(GATE)
+                .send("PATCH", "/api/agents/" + agent, "{'wallets': ['%s']}".formatted(wallet))
+                .ok();
+    }
 }

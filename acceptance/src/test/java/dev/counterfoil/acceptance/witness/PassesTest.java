@@ -12,6 +12,7 @@ import dev.counterfoil.acceptance.gate.Api;
 import dev.counterfoil.core.pass.Pass;
 import dev.counterfoil.core.signing.Jws;
 import dev.counterfoil.core.value.Json;
+import dev.counterfoil.database.ServiceRole;
 import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.devnet.Registration;
 import dev.counterfoil.devnet.Wallet;
@@ -154,5 +155,56 @@ class PassesTest extends PassStory {
         operator(PASS)
                 .send("DELETE", "/api/pass/keys/" + world.passKey.verifyingKey().id(), "")
                 .refused(403, "admin");
+    }
+
+    @Test
+    void aFullQuotaWithholdsNoPassAndBadgesLeaveHalfOfIt() {
+        long agent = registered().id();
+        holding(anonymous(PASS), agent);
+        String fill = "insert into request.registration select 1, generate_series(1, ?) on conflict do nothing";
+        try {
+            world.postgres.sql(fill, 500);
+            world.postgres.sql("delete from request.registration where chain_id <> 1 and token_id = ?", agent);
+            assertThat(anonymous(PASS).get("/api/pass/badge.svg?agent=" + agent).type())
+                    .startsWith("image/svg+xml");
+            assertThat(world.postgres.sql(
+                            "select 1 from request.registration where chain_id <> 1 and token_id = ?", agent))
+                    .isEmpty();
+
+            world.postgres.sql(fill, 1000);
+            operator(PASS).get("/api/pass?agent=" + agent).ok();
+        } finally {
+            world.postgres.sql("delete from request.registration where chain_id = 1");
+        }
+    }
+
+    @Test
+    void whatAStoppedServiceLeavesUnreadRevokesOnlyThePassesThatItTouches() {
+        List<Wallet> wallets =
+                Stream.generate(() -> withHabit(chain.wallet())).limit(3).toList();
+        List<String> names = List.of("payer", "approver", "idle");
+        for (int i = 0; i < names.size(); i++) {
+            enrol(names.get(i), wallets.get(i));
+        }
+        names.forEach(name -> holding(operator(PASS), name));
+        world.kill(ServiceRole.WATCH);
+        world.kill(ServiceRole.BLAST);
+
+        wallets.get(0).pays(chain.wallet(), usd("4900"));
+        wallets.get(1).approvesUnlimited(chain.wallet().address());
+        world.postgres.sql("update watch.cursor set fresh_at = fresh_at - interval '1 minute'");
+        world.postgres.sql("update blast.cursor set followed_at = followed_at - interval '1 minute'");
+
+        eventually(() -> {
+            String age = "update chain.%s set time = now() - interval '1 minute' where wallet = ?";
+            world.postgres.sql(
+                    age.formatted("transfer"), (Object) wallets.get(0).address().bytes());
+            world.postgres.sql(
+                    age.formatted("approval"), (Object) wallets.get(1).address().bytes());
+            assertThat(operator(PASS).get("/api/pass?agent=payer").body()).contains("payments are not being scored");
+            assertThat(operator(PASS).get("/api/pass?agent=approver").body())
+                    .contains("approvals are not being measured");
+        });
+        holding(operator(PASS), "idle");
     }
 }

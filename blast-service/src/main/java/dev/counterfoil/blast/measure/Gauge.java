@@ -88,9 +88,11 @@ public class Gauge {
                 .toList();
         String stopped = new LogScan(rpc, with.listing(), effort).follow(trails);
         long finalBlock = head.number() - with.chain().profile().finalityDepth();
+        boolean allIndexed =
+                with.chain().profile().tokens().containsAll(with.listing().tokens());
         List<Findings> findings = IntStream.range(0, wallets.size())
-                .mapToObj(
-                        i -> Findings.of(wallets.get(i), held.get(wallets.get(i).wallet()), trails.get(i), finalBlock))
+                .mapToObj(i -> Findings.of(
+                        wallets.get(i), held.get(wallets.get(i).wallet()), allIndexed, trails.get(i), finalBlock))
                 .toList();
 
         List<WalletProbe.Request> requests = findings.stream()

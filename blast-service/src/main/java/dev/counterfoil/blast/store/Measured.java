@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A measurement that is not yet recorded.
  *
  * @param lags whether its block is older than an approval or a measurement that is already known
- * @param thin whether its search is partial and the index may yet add to it
+ * @param thin whether its search is partial and should be added to soon, by the index or by another scan
  */
 public record Measured(
         Known before,

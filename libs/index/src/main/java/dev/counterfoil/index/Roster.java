@@ -34,4 +34,18 @@ public final class Roster {
     public static final String HEAD = "select epoch, block, fresh_at from chain.cursor where chain_id = $1";
 
     private Roster() {}
+
+    /**
+     * Two more common table expressions, of the wallets that acted before a time: {@code approver} after one block, and
+     * {@code sender} after another. Each argument names a parameter. Anyone can log an amount of zero, so none counts.
+     */
+    public static String acted(String before, String approvedAfter, String sentAfter) {
+        return """
+                approver as (
+                    select distinct wallet from chain.approval where chain_id = $1 and block > %2$s and time < %1$s and units > 0),
+                sender as (
+                    select distinct wallet from chain.transfer
+                    where chain_id = $1 and block > %3$s and time < %1$s and outgoing and units > 0)
+                """.formatted(before, approvedAfter, sentAfter);
+    }
 }

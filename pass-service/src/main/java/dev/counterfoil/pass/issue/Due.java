@@ -106,6 +106,8 @@ record Due(List<Row> rows) {
         Row row = agent();
         if (!Boolean.TRUE.equals(row.getBoolean("scored")) || !scoredWallets().equals(Set.copyOf(wallets()))) {
             return new NotMeasured<>("its payments have not all been scored yet");
+        } else if (rows.stream().anyMatch(wallet -> Boolean.TRUE.equals(wallet.getBoolean("watch_behind")))) {
+            return new NotMeasured<>("new payments are not being scored");
         }
         Instant paidAt = Sql.nullable(row, "last_payment_at", Sql::time);
         var conduct = new Conduct(
@@ -128,7 +130,8 @@ record Due(List<Row> rows) {
     private Conduct.Pattern pattern() {
         return switch (agent().getString("last_level")) {
             case "none" -> Conduct.Pattern.IN_CHARACTER;
-            case "unscored" -> Conduct.Pattern.UNSCORED;
+            case "unscored" ->
+                agent().getBoolean("last_in_dollars") ? Conduct.Pattern.UNSCORED : Conduct.Pattern.NOT_IN_DOLLARS;
             default -> Conduct.Pattern.OUT_OF_CHARACTER;
         };
     }
@@ -141,7 +144,7 @@ record Due(List<Row> rows) {
             } else if (open == null) {
                 return new NotMeasured<>("an allowance could not be read");
             } else if (open == 0 && !Boolean.TRUE.equals(row.getBoolean("blast_searched"))) {
-                return new NotMeasured<>("less than 30 days of its approvals have been searched");
+                return new NotMeasured<>("its approvals of some listed token have been searched for less than 30 days");
             } else if (Boolean.TRUE.equals(row.getBoolean("blast_behind")) || !sources.approvalsAreFollowed(now)) {
                 return new NotMeasured<>("new approvals are not being measured");
             }

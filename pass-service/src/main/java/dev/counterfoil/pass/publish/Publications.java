@@ -83,14 +83,16 @@ public class Publications {
     }
 
     /**
-     * The public Passes of the agent that has this wallet, newest first. A Pass for the wallet alone says the same
-     * whoever enrolled it, so it comes before any in which someone has grouped it with others.
+     * The public Passes of the agent that has this wallet, newest first. A Pass for the wallet alone comes before
+     * any in which someone has grouped it with others, now or earlier: a removed wallet leaves its incidents behind.
      */
     public Uni<List<LivePass>> byWallet(long chainId, Address wallet) {
         Sql having = Sql.of("""
                         select agent_id from gate.wallet w join pass.enrolment e using (agent_id)
                         where address = $1 and removed_at is null and published_at is not null
-                        order by (select count(*) from gate.wallet where agent_id = w.agent_id and removed_at is null), published_at
+                        order by (select count(*) from gate.wallet where agent_id = w.agent_id and removed_at is null),
+                                 exists (select from gate.wallet where agent_id = w.agent_id and removed_at is not null),
+                                 published_at
                         limit $2""").with(wallet, LISTED);
         return shown(chainId, having).map(all -> {
             var found = all.stream()

@@ -2,6 +2,8 @@ package dev.counterfoil.pass.show;
 
 import dev.counterfoil.core.value.Account;
 import dev.counterfoil.core.value.Address;
+import dev.counterfoil.index.Agent;
+import dev.counterfoil.index.Asks;
 import dev.counterfoil.index.Covered;
 import dev.counterfoil.index.Lookup;
 import dev.counterfoil.index.Subject;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 class Finder {
     private final Pool pool;
     private final Lookup lookup;
+    private final Asks asks;
     private final Covered covered;
     private final LivePasses passes;
     private final Publications publications;
@@ -37,9 +40,10 @@ class Finder {
      */
     record Found(List<LivePass> newestFirst, Instant checkedAt) {}
 
-    Finder(Pool pool, Lookup lookup, Covered covered, LivePasses passes, Publications publications) {
+    Finder(Pool pool, Lookup lookup, Asks asks, Covered covered, LivePasses passes, Publications publications) {
         this.pool = pool;
         this.lookup = lookup;
+        this.asks = asks;
         this.covered = covered;
         this.passes = passes;
         this.publications = publications;
@@ -87,10 +91,26 @@ class Finder {
     private Uni<List<LivePass>> of(Caller caller, Subject subject) {
         return passes.of(List.of(subject.key()))
                 .map(live -> live.getOrDefault(subject.key(), List.of()))
-                .call(live -> lookup.covered(caller, subject.chainId(), subject.reference(), !live.isEmpty()))
-                .call(live -> live.isEmpty()
-                        ? refuseIfComing(subject)
-                        : Uni.createFrom().voidItem());
+                .call(live -> ask(caller, subject)
+                        .call(tracked -> live.isEmpty()
+                                ? explainAbsence(caller, subject, tracked)
+                                : Uni.createFrom().voidItem()));
+    }
+
+    /** False if the quota has no place for it. Every visitor of a page fetches its badge, so that is a mere look. */
+    private Uni<Boolean> ask(Caller caller, Subject subject) {
+        if (!(subject.agent() instanceof Agent.Registered registered)) {
+            return Uni.createFrom().item(true);
+        }
+        return caller.role() == null ? asks.fileIfSpare(registered) : asks.file(registered);
+    }
+
+    /** Succeeds only if the agent is known to have no Pass. */
+    private Uni<?> explainAbsence(Caller caller, Subject subject, boolean tracked) {
+        return tracked
+                ? lookup.covered(caller, subject.chainId(), subject.reference(), false)
+                        .call(() -> refuseIfComing(subject))
+                : refuseIfComing(subject).onItem().failWith(Lookup::quotaFull);
     }
 
     private Uni<?> refuseIfComing(Subject subject) {

@@ -27,7 +27,7 @@ record Scores(SqlClient client) {
      * A score that no longer stands.
      *
      * @param id of the withdrawal's record
-     * @param cause {@code reorg} or {@code earlier_history}
+     * @param cause {@code reorg}, {@code earlier_history} or {@code other_wallets}
      */
     @RegisterForReflection
     public record WithdrawnScore(UUID id, String cause, Instant withdrawnAt, ScoredPayment payment) {}

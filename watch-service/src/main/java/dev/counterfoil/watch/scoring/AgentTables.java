@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements that move agents' marks, counts and habits on after a round. */
 final class AgentTables {
+    /** A Pass vouches for the time since {@code history_since}, so that moves back only once the time is scored. */
     private static final String MARKS = """
             insert into watch.agent as a (
                 block, scored_at, subject, chain_id, operator_id, reference, scored, behind_since, history_since, news_from,
@@ -26,7 +27,9 @@ final class AgentTables {
             on conflict (subject) do update
             set serial = default, block = $1, scored_at = $2, scored = excluded.scored,
                 behind_since = case when excluded.behind_since is not null then least(a.behind_since, excluded.behind_since) end,
-                history_since = excluded.history_since, news_from = excluded.news_from, wallets = excluded.wallets,
+                history_since = case when excluded.behind_since is null then excluded.history_since
+                                     else greatest(a.history_since, excluded.history_since) end,
+                news_from = excluded.news_from, wallets = excluded.wallets,
                 revision = excluded.revision, events = excluded.events, position = excluded.position,
                 payments = a.payments + excluded.payments, unscored = a.unscored + excluded.unscored,
                 notable = a.notable + excluded.notable, major = a.major + excluded.major,
@@ -82,11 +85,9 @@ final class AgentTables {
                 on conflict (subject) do update set saved = excluded.saved""")
                 .column(replays, replay -> replay.stretch.subject().key())
                 .column(replays, Replay::habits);
-        List<String> changed = replays.stream()
-                .filter(replay -> !replay.given.isEmpty() || !replay.withdrawn.isEmpty())
-                .map(replay -> replay.stretch.subject().key())
-                .toList();
-        return List.of(marks, habits, Standings.refresh(changed));
+        List<String> replayed =
+                replays.stream().map(replay -> replay.stretch.subject().key()).toList();
+        return List.of(marks, habits, Standings.refresh(replayed));
     }
 
     private static Moved moved(Replay replay) {

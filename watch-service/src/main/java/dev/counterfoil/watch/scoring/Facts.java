@@ -50,9 +50,6 @@ record Facts(Map<Address, PayeeState> payees, Map<Spent, Usd> balances, Set<Clea
 
     Payment about(Transfer transfer, Subject subject) {
         Payment payment = transfer.asPayment();
-        if (equals(NONE)) {
-            return payment;
-        }
         PayeeState payee = payees.get(transfer.counterparty());
         Long operator = subject.operatorId();
         return (payee == null ? payment : payment.withCode(payee.code()))

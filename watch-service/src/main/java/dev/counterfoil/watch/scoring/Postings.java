@@ -57,6 +57,7 @@ final class Postings {
         this.replays = replays;
         for (Replay replay : replays) {
             replay.withdrawn.forEach(gone -> withdraw(replay.stretch.subject(), gone));
+            replay.opened.forEach(late -> open(replay.stretch, late.transfer(), late.harm()));
             for (int from = 0; from < replay.given.size(); from += Sheet.MOST_PAYMENTS) {
                 give(
                         replay.stretch,

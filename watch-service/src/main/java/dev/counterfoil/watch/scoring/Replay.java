@@ -1,5 +1,6 @@
 package dev.counterfoil.watch.scoring;
 
+import dev.counterfoil.core.pass.PassDefinition;
 import dev.counterfoil.core.value.Usd;
 import dev.counterfoil.core.watch.Feature;
 import dev.counterfoil.core.watch.Habits;
@@ -8,6 +9,7 @@ import dev.counterfoil.core.watch.Payment;
 import dev.counterfoil.core.watch.Score;
 import dev.counterfoil.index.Trail;
 import dev.counterfoil.index.Transfer;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -21,13 +23,23 @@ import org.jspecify.annotations.Nullable;
  * no input or output, and a stretch that was stored before comes to nothing.
  */
 final class Replay {
+    /** In place of a digest, so that no set of wallets can overturn a score which replaced that of another set. */
+    private static final long MIXED_WALLETS = 0;
+
+    /** A payment that cannot be scored is worse than one in character, since no Pass holds on it. */
+    private static final List<Score.Level> BEST_FIRST =
+            List.of(Score.Level.NONE, Score.Level.UNSCORED, Score.Level.NOTABLE, Score.Level.MAJOR);
+
     final Stretch stretch;
     final List<Given> given = new ArrayList<>();
     final List<Withdrawn> withdrawn = new ArrayList<>();
+    final List<Opened> opened = new ArrayList<>();
     /** The payments for which a fact from outside the index could make a line, or is part of one. */
     final List<Transfer> doubtful = new ArrayList<>();
 
+    private final Instant now;
     private final Facts facts;
+    private final Set<Long> asked;
     private final Habits habits;
     private long events;
 
@@ -36,7 +48,11 @@ final class Replay {
      *
      * @param opens the harms that have no incident yet
      */
-    record Given(Transfer transfer, Payment payment, Score score, List<Harm> opens, int turn, long earlier) {}
+    record Given(
+            Transfer transfer, Payment payment, Score score, List<Harm> opens, int turn, long wallets, long earlier) {}
+
+    /** A new incident of a payment whose score stands. */
+    record Opened(Transfer transfer, Harm harm) {}
 
     /**
      * A score that no longer stands.
@@ -47,7 +63,8 @@ final class Replay {
 
     enum Cause {
         REORG("A reorg took the payment off the chain."),
-        EARLIER_HISTORY("Earlier history has been indexed since, by which the payment does not meet the rule.");
+        EARLIER_HISTORY("Earlier history has been indexed since, by which the payment does not meet the rule."),
+        OTHER_WALLETS("The agent's wallets have changed, and against theirs the payment scores worse.");
 
         final String note;
 
@@ -56,14 +73,27 @@ final class Replay {
         }
     }
 
-    Replay(Stretch stretch, Facts facts) {
+    /** On what the index shows alone. */
+    Replay(Stretch stretch, Instant now) {
+        this(stretch, now, Facts.NONE, Set.of());
+    }
+
+    private Replay(Stretch stretch, Instant now, Facts facts, Set<Long> asked) {
         this.stretch = stretch;
+        this.now = now;
         this.facts = facts;
+        this.asked = asked;
         this.habits = stretch.habits() == null
                 ? new Habits(stretch.subject().agent().wallets())
                 : Habits.restore(stretch.habits().getBytes());
         this.events = stretch.mark().events();
         run();
+    }
+
+    /** The same stretch again, with the facts about its doubtful payments. */
+    Replay knowing(Facts read) {
+        return new Replay(
+                stretch, now, read, doubtful.stream().map(Transfer::position).collect(Collectors.toSet()));
     }
 
     Mark mark() {
@@ -113,23 +143,27 @@ final class Replay {
             reorged(before);
         }
         if (transfer.counted()) {
-            Payment payment = facts.about(transfer, stretch.subject());
+            Payment payment = payment(transfer);
             Score score = habits.score(payment);
             List<Harm> harms = habits.harms(payment);
             doubt(transfer, payment, score, harms);
-            given.add(new Given(transfer, payment, score, harms, before == null ? 0 : before.turn() + 1, events));
+            List<Harm> opens = opening(payment, harms, Set.of());
+            int turn = before == null ? 0 : before.turn() + 1;
+            given.add(new Given(
+                    transfer, payment, score, opens, turn, stretch.mark().wallets(), events));
         }
     }
 
     /**
-     * Only a longer past of the same wallets can overturn a score. If other wallets could, an operator would clear an
-     * incident by enrolling the thief.
+     * Only a longer past of the same wallets can overturn a score. Other wallets can only make it worse: an operator
+     * must neither clear an incident by enrolling the thief, nor keep one hidden behind a wallet that has left.
      */
     private void review(Transfer transfer, Stored before) {
-        if (!transfer.counted() || before.wallets() != stretch.mark().wallets() || events <= before.earlier()) {
+        boolean sameWallets = before.wallets() == stretch.mark().wallets();
+        if (!transfer.counted() || (sameWallets && events <= before.earlier())) {
             return;
         }
-        Payment read = facts.about(transfer, stretch.subject());
+        Payment read = payment(transfer);
         var payment = new Payment(
                 read.time(),
                 read.payee(),
@@ -140,17 +174,43 @@ final class Replay {
         Score score = habits.score(payment);
         List<Harm> harms = habits.harms(payment);
         doubt(transfer, payment, score, harms);
-        Set<Harm.Kind> kinds = harms.stream().map(Harm::kind).collect(Collectors.toSet());
-        if (score.level() != before.level() || !kinds.equals(before.harms())) {
-            List<Harm.Kind> gone = before.harms().stream()
-                    .filter(kind -> !kinds.contains(kind))
-                    .toList();
-            List<Harm> opens = harms.stream()
-                    .filter(harm -> !before.harms().contains(harm.kind()))
-                    .toList();
-            withdrawn.add(new Withdrawn(before, Cause.EARLIER_HISTORY, gone));
-            given.add(new Given(transfer, payment, score, opens, before.turn() + 1, events));
+        List<Harm> opens = opening(payment, harms, before.harms());
+        List<Harm.Kind> gone = before.harms().stream()
+                .filter(kind -> harms.stream().noneMatch(harm -> harm.kind() == kind))
+                .toList();
+        int turn = before.turn() + 1;
+        if (sameWallets) {
+            if (score.level() != before.level() || !opens.isEmpty() || !gone.isEmpty()) {
+                withdrawn.add(new Withdrawn(before, Cause.EARLIER_HISTORY, gone));
+                given.add(new Given(transfer, payment, score, opens, turn, before.wallets(), events));
+            }
+        } else if (BEST_FIRST.indexOf(score.level()) > BEST_FIRST.indexOf(before.level())) {
+            withdrawn.add(new Withdrawn(before, Cause.OTHER_WALLETS, List.of()));
+            given.add(new Given(transfer, payment, score, opens, turn, MIXED_WALLETS, events));
+        } else {
+            opens.forEach(harm -> opened.add(new Opened(transfer, harm)));
         }
+    }
+
+    /** Facts that were read for a later payment to the same payee must not reach back to this one. */
+    private Payment payment(Transfer transfer) {
+        return asked.contains(transfer.position()) ? facts.about(transfer, stretch.subject()) : transfer.asPayment();
+    }
+
+    private List<Harm> opening(Payment payment, List<Harm> harms, Set<Harm.Kind> open) {
+        return harms.stream()
+                .filter(harm -> !open.contains(harm.kind()))
+                .filter(harm -> harm.kind() != Harm.Kind.DRAIN || !isOldAndUnseen(payment))
+                .toList();
+    }
+
+    /** Where the look-back is not indexed, the first month's rent looks like a drain. A recent one is told even so. */
+    private boolean isOldAndUnseen(Payment payment) {
+        Instant since = stretch.trail().since();
+        return since != null
+                && payment.time().isBefore(since.plus(Harm.DRAIN_LOOK_BACK))
+                && payment.time().isBefore(now.minus(PassDefinition.NO_INCIDENT_FOR))
+                && stretch.trail().shown().stream().anyMatch(wallet -> wallet.from() > 0);
     }
 
     private void doubt(Transfer transfer, Payment payment, Score score, List<Harm> harms) {

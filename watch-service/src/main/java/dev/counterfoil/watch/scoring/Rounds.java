@@ -103,7 +103,7 @@ class Rounds {
     /** A first run shows which facts are worth asking the node for, and only the agents with such a payment run twice. */
     private List<Replay> replay(Chain chain, Snapshot snapshot) {
         List<Replay> first = snapshot.stretches().stream()
-                .map(stretch -> new Replay(stretch, Facts.NONE))
+                .map(stretch -> new Replay(stretch, snapshot.tip().freshAt()))
                 .toList();
         List<Transfer> doubtful =
                 first.stream().flatMap(replay -> replay.doubtful.stream()).toList();
@@ -112,7 +112,7 @@ class Rounds {
         }
         Facts facts = Facts.read(chain, pool, snapshot.tip(), doubtful);
         return first.stream()
-                .map(replay -> replay.doubtful.isEmpty() ? replay : new Replay(replay.stretch, facts))
+                .map(replay -> replay.doubtful.isEmpty() ? replay : replay.knowing(facts))
                 .toList();
     }
 

@@ -76,7 +76,7 @@ final class ScoreTables {
                 .column(rows, row -> row.given().transfer().txHash())
                 .column(rows, row -> row.given().transfer().wallet())
                 .column(rows, row -> row.given().transfer().usd())
-                .column(rows, row -> row.stretch().mark().wallets())
+                .column(rows, row -> row.given().wallets())
                 .column(rows, row -> row.given().earlier())
                 .column(rows, row -> row.given().payment().plainKey())
                 .column(rows, row -> row.given().payment().balance());

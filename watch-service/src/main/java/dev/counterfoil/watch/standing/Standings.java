@@ -15,11 +15,15 @@ public final class Standings {
             select set_config('plan_cache_mode', 'force_custom_plan', true),
                    pg_advisory_xact_lock(hashtextextended('counterfoil.watch.agent', 0))""";
 
+    /** Anyone can enrol any wallet, so one that was removed lends no payment. A registration's wallets signed for it. */
     private static final String REFRESH = """
             update watch.agent a set serial = default,
                 first_payment_at = (select time from watch.standing_score where subject = a.subject order by position limit 1),
-                (last_payment_at, last_level) = (
-                    select time, level from watch.standing_score where subject = a.subject order by position desc limit 1),
+                (last_payment_at, last_level, last_in_dollars) = (
+                    select time, level, usd is not null from watch.standing_score
+                    where subject = a.subject
+                      and (a.operator_id is null or a.present_wallets is null or wallet = any(a.present_wallets))
+                    order by position desc limit 1),
                 last_line_at = (select time from watch.line where subject = a.subject order by position desc limit 1),
                 (open_incidents, last_incident_at) = (
                     select count(*) filter (where state = 'open'), max(time)

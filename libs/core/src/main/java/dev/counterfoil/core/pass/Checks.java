@@ -143,12 +143,17 @@ public final class Checks {
             case IN_CHARACTER -> held("Its newest payment is in character.");
             case OUT_OF_CHARACTER -> failed("The payment of %s, its newest, is out of character.", newest.at());
             case UNSCORED -> notChecked("It has too little history for its newest payment to be scored.");
+            case NOT_IN_DOLLARS ->
+                notChecked("Its newest payment is in a token that is not a dollar, which is not scored.");
         };
     }
 
     private Finding monthInCharacter(Conduct conduct) {
         Finding found = noneWithin(IN_CHARACTER_FOR, "payment out of character", conduct.outOfCharacterAt(), conduct);
         Conduct.Payment newest = conduct.newest();
+        if (found.result() == Result.HELD && newest != null && newest.pattern() == Conduct.Pattern.NOT_IN_DOLLARS) {
+            return newestPayment(conduct);
+        }
         boolean unscored = newest == null || newest.pattern() == Conduct.Pattern.UNSCORED;
         return found.result() == Result.HELD && unscored
                 ? notChecked("It has too little history for its payments to be scored.")

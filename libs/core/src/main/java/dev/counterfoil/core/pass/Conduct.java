@@ -28,6 +28,8 @@ public record Conduct(
     public enum Pattern {
         IN_CHARACTER,
         OUT_OF_CHARACTER,
-        UNSCORED
+        /** For want of earlier payments. */
+        UNSCORED,
+        NOT_IN_DOLLARS
     }
 }

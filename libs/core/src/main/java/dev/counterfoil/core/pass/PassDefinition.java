@@ -20,5 +20,10 @@ public final class PassDefinition {
     public static final Duration FREEZE_STALE_AFTER = Duration.ofHours(3);
     public static final Duration APPROVALS_STALE_AFTER = Duration.ofHours(13);
 
+    /** How long an indexed approval or payment may wait for its reader before that no longer speaks for the wallet. */
+    public static final Duration UNREAD_FOR = Duration.ofSeconds(30);
+
+    public static final Duration APPROVALS_SEARCHED_FOR = Duration.ofDays(30);
+
     private PassDefinition() {}
 }

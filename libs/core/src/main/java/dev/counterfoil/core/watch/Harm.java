@@ -1,11 +1,15 @@
 package dev.counterfoil.core.watch;
 
+import java.time.Duration;
+
 /**
  * A payment that meets one of the two fixed rules which open an incident.
  *
  * @param detail a sentence with its numbers
  */
 public record Harm(Kind kind, String detail) {
+    public static final Duration DRAIN_LOOK_BACK = Duration.ofSeconds(DrainRule.LOOK_BACK_SECONDS);
+
     /** Which rule. */
     public enum Kind {
         DRAIN("counterfoil.harm.drain.v1"),

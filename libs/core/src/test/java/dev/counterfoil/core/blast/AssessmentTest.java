@@ -59,7 +59,7 @@ class AssessmentTest {
                 new WalletState(address(99), new Control(PLAIN_KEY, null, null, false, null), holdings, grants),
                 new Assessment.Moment(1, 7, Bytes32.of(new byte[32]), NOW, NOW, 0),
                 leads,
-                new Search(true, 0L, Instant.EPOCH, 0L, null));
+                new Search(true, 0L, Instant.EPOCH, null, 0L, null));
     }
 
     private static Radius radius(List<Holding> holdings, Grant... grants) {

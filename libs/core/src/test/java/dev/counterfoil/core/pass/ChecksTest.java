@@ -99,6 +99,15 @@ class ChecksTest {
     }
 
     @Test
+    void aPaymentThatIsNotInDollarsIsNamedAsTheReason() {
+        var scene = new Scene();
+        scene.newest = new Payment(NOW, Pattern.NOT_IN_DOLLARS, false);
+        assertThat(scene.checks().stream().filter(check -> !check.isHeld()))
+                .hasSize(2)
+                .allMatch(check -> check.detail().contains("not a dollar"));
+    }
+
+    @Test
     void oneFrozenWalletFailsThoughAnotherIsUnread() {
         assertThat(notHeld(scene -> scene.freezes.putAll(
                         Map.of(WALLET, new Measurement.NotMeasured<>("down"), SECOND, read(FROZEN, ZERO)))))

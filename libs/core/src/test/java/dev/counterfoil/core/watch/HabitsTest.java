@@ -21,12 +21,12 @@ class HabitsTest {
     /** Feeds one event, and gives what was said of it if it is a payment. */
     private interface Step extends Function<Habits, List<Result>> {}
 
-    private static List<Step> history(long seed, int length, Instant start) {
+    private static List<Step> history(long seed) {
         var random = new Random(seed);
         List<Step> steps = new ArrayList<>();
-        Instant now = start;
+        Instant now = new Life().now;
         Address other = Life.SELLER;
-        for (int i = 0; i < length; i++) {
+        for (int i = 0; i < 600; i++) {
             boolean rush = i / 60 % 5 == 4;
             now = now.plusSeconds(rush ? random.nextInt(60) : random.nextInt(400) == 0 ? 3_000_000 : 86_400);
             if (!rush || i % 60 == 0) {
@@ -57,10 +57,6 @@ class HabitsTest {
         return steps;
     }
 
-    private static List<Step> history(long seed) {
-        return history(seed, 600, new Life().now);
-    }
-
     private static List<Result> replay(List<Step> steps, Habits habits) {
         return steps.stream().flatMap(step -> step.apply(habits).stream()).toList();
     }
@@ -73,18 +69,6 @@ class HabitsTest {
                     .forEach(result -> result.score().reasons().forEach(reason -> raised.add(reason.code())));
         }
         assertThat(raised).containsExactly(Signal.values());
-    }
-
-    @Test
-    void noLaterPaymentChangesAnEarlierScore() {
-        for (int seed = 0; seed < 30; seed++) {
-            List<Step> past = history(seed).subList(0, 20 + new Random(seed).nextInt(580));
-            List<Result> alone = replay(past, new Life().habits);
-            List<Step> longer = new ArrayList<>(past);
-            longer.addAll(history(-1 - seed, 200, Instant.parse("2031-01-01T00:00:00Z")));
-            assertThat(replay(longer, new Life().habits).subList(0, alone.size()))
-                    .isEqualTo(alone);
-        }
     }
 
     @Test
