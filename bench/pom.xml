@@ -14,6 +14,12 @@
       <groupId>dev.counterfoil</groupId>
       <artifactId>counterfoil-acceptance</artifactId>
     </dependency>
+    <dependency>
+      <!-- The Postgres driver's COPY interface is annotated with it, and lint wants to see the annotations. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>

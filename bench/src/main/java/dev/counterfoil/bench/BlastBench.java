@@ -56,7 +56,7 @@ final class BlastBench {
                                     () -> count(postgres, "blast.wallet where record_id is not null") >= enough);
                 }
             }
-            require(postgres, "'$.content.balances[1] ? (@.usd == \"" + BALANCE + "\")'", size / 10 * 7);
+            require(postgres, "'$.content.balances[1] ? (@.usd == \"" + BALANCE + "\")'", size / 10 * 7L);
             require(postgres, "'$.content ? (@.unlimited_to_keys == 1)'", size / 50);
             require(postgres, "'$.content ? (@.allowances.size() > 0)'", size / 10);
             require(postgres, "'$.content ? (@.kind == \"delegated\" && @.sweeper == false)'", size / 10);

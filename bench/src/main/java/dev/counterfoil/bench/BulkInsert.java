@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.postgresql.PGConnection;
 
 /** The least that Postgres needs to store the indexer's rows in tables like its own, indexes included. */
 record BulkInsert(Duration byCopy, Duration byInsert) {
@@ -17,7 +18,7 @@ record BulkInsert(Duration byCopy, Duration byInsert) {
         Duration byInsert = Duration.ZERO;
         try (var connection = postgres.connect();
                 var sql = connection.createStatement()) {
-            var copies = connection.unwrap(org.postgresql.PGConnection.class).getCopyAPI();
+            var copies = connection.unwrap(PGConnection.class).getCopyAPI();
             for (String table : tables) {
                 String columns = postgres.sql("""
                         select string_agg(quote_ident(attname), ', ' order by attnum) from pg_attribute

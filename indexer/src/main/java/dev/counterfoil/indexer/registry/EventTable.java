@@ -130,18 +130,22 @@ public enum EventTable {
         return Optional.of(new Decoded(log, values));
     }
 
-    /** Gives the number of rows that were not there yet. */
+    /** The rows are in order, each once. Gives the number that were not there yet. */
     int store(Commit commit, List<Decoded> rows) {
         var columns = new StringJoiner(", ");
         var arrays = new StringJoiner(", ");
         for (int i = 0; i < parameters.size(); i++) {
             columns.add(parameters.get(i).column());
-            arrays.add("$" + (i + 5) + "::" + parameters.get(i).sqlType() + "[]");
+            arrays.add("unnest($" + (i + 5) + "::" + parameters.get(i).sqlType() + "[])");
         }
+        boolean others = commit.holdsAny(
+                table(),
+                rows.get(0).log().block(),
+                rows.get(rows.size() - 1).log().block());
         Sql insert = commit.sql("""
                         insert into chain.%s (chain_id, block, log_index, tx_hash, %s)
-                        select $1, * from unnest($2::bigint[], $3::int[], $4::bytea[], %s)
-                        on conflict do nothing""".formatted(table(), columns, arrays))
+                        select $1, unnest($2::bigint[]), unnest($3::int[]), unnest($4::bytea[]), %s
+                        %s""".formatted(table(), columns, arrays, others ? "on conflict do nothing" : ""))
                 .column(rows, row -> row.log().block())
                 .column(rows, row -> (int) row.log().index())
                 .column(rows, row -> row.log().txHash());

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,9 +52,11 @@ public record Registry(ChainProfile.Registries contracts) {
         return decode(logs);
     }
 
-    /** Decodes the registries' own among the logs. It throws for no log. */
+    /** Decodes the registries' own among the logs, which may be in any order and repeated. It throws for no log. */
     public RegistryLogs decode(List<Log> logs) {
-        List<Log> own = logs.stream().filter(this::emitted).toList();
+        Map<Long, Log> byPosition = new TreeMap<>();
+        logs.stream().filter(this::emitted).forEach(log -> byPosition.put(log.position(), log));
+        List<Log> own = List.copyOf(byPosition.values());
         List<RegistryLog> identity = new ArrayList<>();
         Map<EventTable, List<EventTable.Decoded>> others = new EnumMap<>(EventTable.class);
         List<Log> malformed = new ArrayList<>();

@@ -17,9 +17,10 @@ public final class RegistryLogs implements Descent.Found {
     private static final String IDENTITY = """
             insert into chain.registry_event
                 (chain_id, block, log_index, token_id, kind, tx_hash, actor, address, key, value, uri_hash, name)
-            select $1, * from unnest($2::bigint[], $3::int[], $4::numeric[], $5::text[], $6::bytea[], $7::bytea[],
-                                     $8::bytea[], $9::bytea[], $10::bytea[], $11::bytea[], $12::text[])
-            on conflict do nothing""";
+            select $1, unnest($2::bigint[]), unnest($3::int[]), unnest($4::numeric[]), unnest($5::text[]),
+                unnest($6::bytea[]), unnest($7::bytea[]), unnest($8::bytea[]), unnest($9::bytea[]), unnest($10::bytea[]),
+                unnest($11::bytea[]), unnest($12::text[])
+            """;
 
     private static final String MALFORMED = """
             insert into chain.malformed_log (chain_id, block, log_index, tx_hash, contract, topics, data)
@@ -74,7 +75,11 @@ public final class RegistryLogs implements Descent.Found {
         if (identity.isEmpty()) {
             return 0;
         }
-        int added = commit.run(commit.sql(IDENTITY)
+        boolean others = commit.holdsAny(
+                "registry_event",
+                identity.get(0).event().block(),
+                identity.get(identity.size() - 1).event().block());
+        int added = commit.run(commit.sql(others ? IDENTITY + "on conflict do nothing" : IDENTITY)
                 .column(identity, log -> log.event().block())
                 .column(identity, log -> log.event().logIndex())
                 .column(identity, log -> log.event().tokenId())

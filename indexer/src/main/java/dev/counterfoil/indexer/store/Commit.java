@@ -45,6 +45,16 @@ public final class Commit {
         return Session.await(query.list(transaction, reader));
     }
 
+    /**
+     * Whether a table has any row in these blocks. To look out for conflicts makes an insert cost half as much again, and
+     * a first scan can meet none.
+     */
+    public boolean holdsAny(String table, long fromBlock, long toBlock) {
+        String query = "select from chain." + table
+                + " where chain_id = $1 and block between $2 and $3 order by block limit 1";
+        return run(sql(query).with(fromBlock, toBlock)) > 0;
+    }
+
     /** Takes {@code count} numbers of the chain's sequence, giving the first. */
     public long takeSeqs(int count) {
         Sql take = sql("update chain.cursor set seq = seq + $2 where chain_id = $1 returning seq");

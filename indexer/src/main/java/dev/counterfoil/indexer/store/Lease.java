@@ -78,6 +78,11 @@ public final class Lease implements AutoCloseable {
     public void commit(Consumer<Commit> work) {
         turn.lock();
         try {
+            // Closing takes a moment, and a commit begun meanwhile would end the failed one's transaction by keeping
+            // it.
+            if (isLost()) {
+                throw new Overtaken("the right to write the chain was lost");
+            }
             Transaction transaction = Session.await(connection.begin());
             var commit = new Commit(chainId, connection);
             work.accept(commit);

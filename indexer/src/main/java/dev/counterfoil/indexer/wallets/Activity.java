@@ -5,7 +5,6 @@ import dev.counterfoil.core.value.Address;
 import dev.counterfoil.index.Topics;
 import dev.counterfoil.indexer.node.Headers;
 import dev.counterfoil.indexer.store.Commit;
-import dev.counterfoil.platform.database.Sql;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -121,22 +120,18 @@ public final class Activity {
     }
 
     private void storeTransfers(Commit commit, Headers headers, Party party) {
-        Predicate<Movement> fed = each -> each.spendsDollars()
-                && party.isEnrolled(each.wallet(), each.log().block());
         Set<Movement> outflows = Collections.newSetFromMap(new IdentityHashMap<>());
-        movements.stream().filter(fed).forEach(outflows::add);
+        movements.stream().filter(each -> each.feeds(party)).forEach(outflows::add);
         var nextSeq = new AtomicLong();
         if (!outflows.isEmpty()) {
             commit.signal(Topics.OUTFLOWS);
             nextSeq.set(commit.takeSeqs(outflows.size()));
         }
-        // To look out for a conflict costs Postgres half as much again, and a first scan of some blocks can meet none.
-        Sql others = commit.sql(
-                        "select from chain.transfer where chain_id = $1 and block between $2 and $3 order by block limit 1")
-                .with(
-                        movements.get(0).log().block(),
-                        movements.get(movements.size() - 1).log().block());
-        commit.run(commit.sql(commit.run(others) > 0 ? AMONG_OTHERS : TRANSFERS)
+        boolean others = commit.holdsAny(
+                "transfer",
+                movements.get(0).log().block(),
+                movements.get(movements.size() - 1).log().block());
+        commit.run(commit.sql(others ? AMONG_OTHERS : TRANSFERS)
                 .column(movements, each -> each.log().block())
                 .column(movements, each -> (int) each.log().index())
                 .column(movements, each -> headers.timeOf(each.log()).getEpochSecond())

@@ -24,8 +24,9 @@ record Movement(
         return token.dollar() ? Usd.ofUnits(units, token.decimals()) : null;
     }
 
-    boolean spendsDollars() {
-        return outgoing && token.dollar() && units.signum() > 0;
+    /** Whether it is dollars leaving a wallet that the party reads for an enrolment, which budgets are kept from. */
+    boolean feeds(Party party) {
+        return outgoing && token.dollar() && units.signum() > 0 && party.isEnrolled(wallet, log.block());
     }
 
     Movement excluded(Exclusion why) {
