@@ -23,8 +23,10 @@
     <module>watch-service</module>
     <module>blast-service</module>
     <module>pass-service</module>
+    <module>ledger-service</module>
     <module>status-service</module>
     <module>standalone</module>
+    <module>clients/java</module>
     <module>cli</module>
     <module>acceptance</module>
     <module>bench</module>
@@ -33,6 +35,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <aws.version>2.59.7</aws.version>
     <quarkus.version>3.33.2</quarkus.version>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <!-- Tests with these tags need programs beyond a JDK, Maven and Node; -Pfull runs them. -->
@@ -167,6 +170,31 @@
         <groupId>dev.counterfoil</groupId>
         <artifactId>counterfoil-acceptance</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-ledger-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>s3</artifactId>
+        <version>${aws.version}</version>
+        <exclusions>
+          <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion>
+          <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>apache-client</artifactId></exclusion>
+          <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>apache5-client</artifactId></exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>url-connection-client</artifactId>
+        <version>${aws.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

@@ -38,6 +38,10 @@
       <groupId>dev.counterfoil</groupId>
       <artifactId>counterfoil-status-service</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-ledger-service</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

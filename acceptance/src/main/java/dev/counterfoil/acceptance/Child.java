@@ -38,6 +38,10 @@ public final class Child implements AutoCloseable {
         var builder = new ProcessBuilder(command);
         builder.environment().keySet().removeIf(key -> key.startsWith("COUNTERFOIL_") || key.startsWith("QUARKUS_"));
         builder.environment().put("COUNTERFOIL_OUTBOUND_REACH", "loopback");
+        builder.environment()
+                .put(
+                        "XDG_STATE_HOME",
+                        Product.home().resolve("acceptance/target/state").toString());
         builder.environment().putAll(environment);
         try {
             return new Child(name, builder);

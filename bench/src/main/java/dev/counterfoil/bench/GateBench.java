@@ -12,6 +12,7 @@ import dev.counterfoil.devnet.Devnet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -71,6 +72,7 @@ final class GateBench {
                 }
                 note(TERSE_PEER, Wrk.run(opa.url() + Opa.VERDICT, requests, length));
                 note("Gate, recorded", timeGate(false, requests, length));
+                note("Gate, recorded, with the log's sequencer held", timeUnlogged(requests, length));
                 note(PEER, Wrk.run(opa.url() + Opa.ANSWER, requests, length));
                 note("Gate, recorded, with a budget hold", timeGate(true, requests, length));
             }
@@ -167,6 +169,21 @@ final class GateBench {
         }
         rig.postgres().sql("vacuum analyze");
         rig.postgres().sql("checkpoint");
+        return run;
+    }
+
+    /** What the Merkle log costs: its task's lock is taken from it, and afterwards it is left to catch up. */
+    private Wrk timeUnlogged(Path requests, Duration length) throws IOException {
+        Wrk run;
+        try (var holder = rig.postgres().connect();
+                var sql = holder.createStatement()) {
+            sql.execute("select pg_advisory_lock(hashtextextended('counterfoil.task.ledger.sequence', 0))");
+            run = timeGate(false, requests, length);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+        long records = rig.number("select sum(length(ids) / 16) from ledger.inbox");
+        rig.serve().process().await("the log", () -> rig.number("select size from log.head") >= records);
         return run;
     }
 

@@ -3,20 +3,28 @@ package dev.counterfoil.cli;
 import dev.counterfoil.cli.access.MigrateCommand;
 import dev.counterfoil.cli.access.OperatorCommand;
 import dev.counterfoil.cli.access.TokenCommand;
+import dev.counterfoil.cli.decide.DecideCommand;
+import dev.counterfoil.cli.decide.Summaries;
 import dev.counterfoil.cli.demo.DemoCommand;
 import dev.counterfoil.cli.gate.AgentCommand;
 import dev.counterfoil.cli.gate.CheckCommand;
 import dev.counterfoil.cli.gate.PolicyCommand;
 import dev.counterfoil.cli.inputs.InputsCommand;
+import dev.counterfoil.cli.ledger.AnchorCommand;
+import dev.counterfoil.cli.ledger.ArchiveCommand;
+import dev.counterfoil.cli.ledger.AuditCommand;
+import dev.counterfoil.cli.ledger.EvidenceCommand;
 import dev.counterfoil.cli.serve.ServeCommand;
 import dev.counterfoil.cli.terminal.Failure;
 import dev.counterfoil.cli.terminal.Terminal;
 import dev.counterfoil.cli.verify.VerifyCommand;
 import dev.counterfoil.cli.watch.WatchCommand;
+import dev.counterfoil.core.log.Unproven;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.database.DatabaseException;
 import dev.counterfoil.devnet.DevnetFailure;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -38,6 +46,12 @@ import picocli.CommandLine.ScopeType;
             WatchCommand.class,
             TokenCommand.class,
             OperatorCommand.class,
+            DecideCommand.class,
+            Summaries.class,
+            EvidenceCommand.class,
+            AuditCommand.class,
+            AnchorCommand.class,
+            ArchiveCommand.class,
             MigrateCommand.class
         },
         footer = {
@@ -45,6 +59,9 @@ import picocli.CommandLine.ScopeType;
             "Exit codes: 0 done or allowed, 1 failure, 2 bad usage or input, 3 warned, 4 blocked or does not hold."
         })
 public final class Counterfoil {
+    /** The exit code of a payment that is blocked, an action that is refused, and a proof that fails. */
+    public static final int DOES_NOT_HOLD = 4;
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -71,11 +88,14 @@ public final class Counterfoil {
         } else if (failure instanceof InvalidInput) {
             Terminal.complain(String.valueOf(failure.getMessage()));
             return CommandLine.ExitCode.USAGE;
+        } else if (failure instanceof Unproven) {
+            Terminal.complain(String.valueOf(failure.getMessage()));
+            return DOES_NOT_HOLD;
         } else if (failure instanceof Failure
                 || failure instanceof DatabaseException
                 || failure instanceof DevnetFailure) {
             Terminal.complain(String.valueOf(failure.getMessage()));
-        } else if (failure instanceof IOException) {
+        } else if (failure instanceof IOException || failure instanceof SQLException) {
             Terminal.complain(failure.toString());
         } else {
             failure.printStackTrace();

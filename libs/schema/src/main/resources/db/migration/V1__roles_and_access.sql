@@ -3,7 +3,8 @@ do $$
 declare
     name text;
 begin
-    foreach name in array array['service', 'gate', 'indexer', 'watch', 'blast', 'pass', 'status', 'standalone'] loop
+    foreach name in array array['service', 'gate', 'indexer', 'watch', 'blast', 'pass', 'ledger', 'status', 'standalone']
+    loop
         if not exists (select from pg_roles where rolname = 'counterfoil_' || name) then
             execute format('create role %I', 'counterfoil_' || name);
         end if;
@@ -12,8 +13,10 @@ end $$;
 
 -- counterfoil_service holds what every service may do, and never logs in.
 grant counterfoil_service
-    to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass, counterfoil_status;
-grant counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass, counterfoil_status
+    to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass,
+    counterfoil_ledger, counterfoil_status;
+grant counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass,
+    counterfoil_ledger, counterfoil_status
     to counterfoil_standalone;
 
 create schema access;

@@ -59,6 +59,11 @@ create table ledger.pass_record partition of ledger.record (primary key (id))
 create index on ledger.pass_record (subject, id);
 call ledger.make_append_only('ledger.pass_record');
 
+create table ledger.ledger_record partition of ledger.record (primary key (id))
+    for values in ('ledger') partition by range (id);
+create index on ledger.ledger_record (id) where subject = 'log';
+call ledger.make_append_only('ledger.ledger_record');
+
 -- What many records share, such as a payee's facts or a policy, is stored once under its SHA-256.
 create table ledger.part (
     digest bytea primary key,
@@ -69,6 +74,7 @@ call ledger.make_append_only('ledger.part');
 -- One row per commit: the ids (16 bytes each) and SHA-256 digests (32 bytes each) of its records, in order.
 create table ledger.inbox (
     id      bigint generated always as identity primary key,
+    writer  text not null,
     ids     bytea not null,
     digests bytea not null,
     check (length(digests) = 2 * length(ids))
@@ -110,12 +116,13 @@ select ledger.add_partitions();
 
 revoke all on function ledger.add_partitions from public;
 grant execute on function ledger.add_partitions
-    to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass;
+    to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass, counterfoil_ledger;
 grant select, insert on ledger.gate_record, ledger.part to counterfoil_gate;
 grant select, insert on ledger.indexer_record, ledger.part to counterfoil_indexer;
 grant select, insert on ledger.watch_record, ledger.part to counterfoil_watch;
 grant select, insert on ledger.blast_record, ledger.part to counterfoil_blast;
 grant select, insert on ledger.pass_record, ledger.part to counterfoil_pass;
 grant select on ledger.indexer_record to counterfoil_status;
+grant select, insert on ledger.ledger_record, ledger.part to counterfoil_ledger;
 grant insert on ledger.inbox
-    to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass;
+    to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass, counterfoil_ledger;

@@ -44,6 +44,15 @@ public final class Api {
         return send("GET", path, null);
     }
 
+    /** An answer that need not be JSON. Anything but a 200 is thrown. */
+    public byte[] bytes(String path) {
+        HttpResponse<byte[]> response = exchange("GET", path, null);
+        if (response.statusCode() != 200) {
+            throw new Failure(read(response).path("detail").asText("HTTP " + response.statusCode()));
+        }
+        return response.body();
+    }
+
     /** Empty if there is no such thing. Any other refusal is thrown. */
     public Optional<JsonNode> find(String path) {
         HttpResponse<byte[]> response = exchange("GET", path, null);

@@ -3,6 +3,9 @@ package dev.counterfoil.cli.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.cli.terminal.Terminal;
 import dev.counterfoil.core.value.InvalidInput;
+import dev.counterfoil.database.Database;
+import dev.counterfoil.database.EmbeddedPostgres;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -24,11 +27,49 @@ public final class ClientOptions {
     boolean json;
 
     public Api operator() {
-        return api(Credentials::operatorToken);
+        return api(Credentials::operatorToken, true);
     }
 
     public Api admin() {
-        return api(Credentials::adminToken);
+        return api(Credentials::adminToken, true);
+    }
+
+    /** For what anyone may read. */
+    public Api reader() {
+        return api(Credentials::operatorToken, false);
+    }
+
+    public DataFolder folder() {
+        return DataFolder.chosen(data);
+    }
+
+    public boolean knowsAServer() {
+        return data != null
+                || Environment.get("COUNTERFOIL_URL").isPresent()
+                || folder().credentials().isPresent();
+    }
+
+    /** Where what was seen of this server's log is kept. */
+    public Path seenFolder() {
+        return Environment.get("COUNTERFOIL_URL")
+                .filter(url -> folder().credentials()
+                        .filter(saved -> saved.url().equals(url))
+                        .isEmpty())
+                .map(url -> folder().path()
+                        .resolve("seen-"
+                                + Http.url(url, "COUNTERFOIL_URL")
+                                        .getAuthority()
+                                        .replaceAll(".*@|[^\\w.-]", "_")))
+                .orElseGet(() -> folder().ofServer().path().resolve("seen"));
+    }
+
+    /** The database that the flag names, else the environment, else the one that runs in the data folder. */
+    public Database database(String flag) throws IOException {
+        Optional<Database> embedded =
+                flag.isEmpty() && Environment.get("COUNTERFOIL_DATABASE_URL").isEmpty()
+                        ? EmbeddedPostgres.runningIn(folder().ofServer().postgres())
+                        : Optional.empty();
+        return embedded.orElseGet(() -> new Database(Environment.database(flag)));
     }
 
     public void print(JsonNode answer, Consumer<JsonNode> forPeople) {
@@ -39,8 +80,8 @@ public final class ClientOptions {
         }
     }
 
-    private Api api(Function<Credentials, String> savedToken) {
-        DataFolder folder = DataFolder.chosen(data);
+    private Api api(Function<Credentials, String> savedToken, boolean tokenMatters) {
+        DataFolder folder = folder();
         String url = Environment.get("COUNTERFOIL_URL")
                 .map(text -> Http.url(text, "COUNTERFOIL_URL").toString().replaceFirst("/+$", ""))
                 .or(() -> folder.credentials().map(Credentials::url))
@@ -51,10 +92,10 @@ public final class ClientOptions {
                 .or(() -> folder.credentials()
                         .filter(saved -> saved.url().equals(url))
                         .map(savedToken));
-        if (token.isEmpty()) {
+        if (token.isEmpty() && tokenMatters) {
             // An anonymous check holds nothing and knows no budget, which nobody should find out by accident.
             Terminal.note("COUNTERFOIL_TOKEN is not set, so this call is anonymous.");
-        } else if (!token.get().matches("[!-~]+")) {
+        } else if (token.isPresent() && !token.get().matches("[!-~]+")) {
             throw new InvalidInput("a token is one word of ASCII").in("COUNTERFOIL_TOKEN");
         }
         return new Api(url, token.orElse(null));

@@ -40,6 +40,15 @@ public record DataFolder(Path path) {
         return path.resolve("demo-run");
     }
 
+    /** Where the server that this folder names keeps its own state. A demo's is cleared with each run. */
+    public DataFolder ofServer() {
+        return Files.exists(demoFile()) ? new DataFolder(demoRun()) : this;
+    }
+
+    public Path archive() {
+        return ofServer().path.resolve("archive");
+    }
+
     public Optional<Credentials> credentials() {
         return Stream.of(credentialsFile(), demoFile())
                 .filter(Files::exists)

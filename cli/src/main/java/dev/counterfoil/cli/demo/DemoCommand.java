@@ -6,6 +6,7 @@ import dev.counterfoil.cli.client.Credentials;
 import dev.counterfoil.cli.client.DataFolder;
 import dev.counterfoil.cli.client.Environment;
 import dev.counterfoil.cli.serve.Listener;
+import dev.counterfoil.cli.serve.LogIdentity;
 import dev.counterfoil.cli.serve.PassKey;
 import dev.counterfoil.cli.serve.Server;
 import dev.counterfoil.cli.serve.Supervisor;
@@ -70,6 +71,7 @@ public final class DemoCommand implements Callable<Integer> {
                     // All the story's documents are on one host, which is ours.
                     Map.entry("COUNTERFOIL_OUTBOUND_GAP", "PT0.02S")));
             settings.putAll(PassKey.in(run.folder()));
+            settings.putAll(LogIdentity.in(run.folder(), false).settings());
             Server.start(supervisor, run.folder(), listener, database.allowLogin(ServiceRole.STANDALONE), settings);
             String adminToken = database.createAdminToken("demo").text();
             var admin = new Api(listener.url(), adminToken);

@@ -10,6 +10,7 @@ import dev.counterfoil.database.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Clears away the last demo, whose database describes a chain that is gone, and nothing that a demo did not make. */
 final class DemoFolder {
@@ -34,6 +35,9 @@ final class DemoFolder {
         var lock = FolderLock.take(folder.demoRun());
         Files.deleteIfExists(folder.demoFile());
         EmbeddedPostgres.discard(new DataFolder(lock.folder()).postgres());
+        for (String ofTheLastLog : List.of("log", "seen", "archive")) {
+            PrivateFiles.deleteTree(lock.folder().resolve(ofTheLastLog));
+        }
         return lock;
     }
 }

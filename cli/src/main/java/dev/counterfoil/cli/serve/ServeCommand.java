@@ -60,12 +60,19 @@ public final class ServeCommand implements Callable<Integer> {
     @Option(names = "--no-registry", description = "Do not index the ERC-8004 registries.")
     boolean noRegistry;
 
+    @Option(
+            names = "--new-origin",
+            description = "Give the log a new name, as a database restored from a backup needs. Use it once.")
+    boolean newOrigin;
+
     @Option(names = "--no-anonymous", description = "Refuse callers without a token.")
     boolean noAnonymous;
 
     @Override
     public Integer call() throws IOException {
-        if (census && noRegistry) {
+        if (once && newOrigin) {
+            throw new InvalidInput("give the log its new origin with a run that is not --once");
+        } else if (census && noRegistry) {
             throw new InvalidInput("a census needs the registry; drop --census or --no-registry");
         }
         List<Nodes.Node> nodes = nodes();
@@ -80,6 +87,8 @@ public final class ServeCommand implements Callable<Integer> {
             var listener = Listener.free(host, once ? 0 : port);
             var settings = settings(Nodes.identify(nodes, folder.nodesFile()));
             settings.putAll(PassKey.givenOrIn(lock.folder()));
+            var log = LogIdentity.in(lock.folder(), newOrigin);
+            settings.putAll(log.lastingSettings());
             Terminal.note("Starting, with data in " + lock.folder());
             Database database = external.orElseGet(
                     () -> supervisor.startPostgres(folder.postgres()).join().database());
@@ -90,6 +99,7 @@ public final class ServeCommand implements Callable<Integer> {
                 return 0;
             }
             Server.start(supervisor, lock.folder(), listener, database.allowLogin(ServiceRole.STANDALONE), settings);
+            log.keep();
             Credentials credentials = FirstTokens.keptOrMade(folder.credentials(), database, listener.url());
             PrivateFiles.write(folder.credentialsFile(), Json.write(credentials));
 

@@ -4,8 +4,6 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "verify",
-        description = "Check a signed document offline. Exit 0 if it holds, 4 if it does not.",
-        subcommands = VerifyPassCommand.class)
-public final class VerifyCommand {
-    static final int DOES_NOT_HOLD = 4;
-}
+        description = "Check a Pass, a receipt or a decision log offline. Exit 0 if it holds, 4 if it does not.",
+        subcommands = {VerifyPassCommand.class, VerifyReceiptCommand.class, VerifyChainCommand.class})
+public final class VerifyCommand {}

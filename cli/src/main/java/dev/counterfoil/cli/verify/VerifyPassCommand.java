@@ -1,6 +1,7 @@
 package dev.counterfoil.cli.verify;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.counterfoil.cli.Counterfoil;
 import dev.counterfoil.cli.terminal.Terminal;
 import dev.counterfoil.core.pass.Checks;
 import dev.counterfoil.core.pass.Examination;
@@ -58,7 +59,7 @@ final class VerifyPassCommand implements Callable<Integer> {
             Optional.ofNullable(found.pass()).ifPresent(VerifyPassCommand::describe);
             notes.forEach(Terminal::say);
         }
-        return holds ? 0 : VerifyCommand.DOES_NOT_HOLD;
+        return holds ? 0 : Counterfoil.DOES_NOT_HOLD;
     }
 
     private static Revocations revocations(Saved saved, KeySet keys) {

@@ -1,5 +1,7 @@
 package dev.counterfoil.gate.check;
 
+import dev.counterfoil.core.check.Check;
+import dev.counterfoil.core.log.RecordIds;
 import dev.counterfoil.core.policy.Level;
 import dev.counterfoil.core.policy.Reason;
 import dev.counterfoil.core.policy.Situation;
@@ -9,7 +11,6 @@ import dev.counterfoil.gate.facts.FactsSchema;
 import dev.counterfoil.gate.facts.SevenFacts;
 import dev.counterfoil.gate.policy.Compiled;
 import dev.counterfoil.recorder.Part;
-import dev.counterfoil.recorder.RecordIds;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -64,7 +65,7 @@ public record Answer(
                 check.amountUsd(),
                 check.dryRun() != null,
                 new SevenFacts(facts, check.seen().familiarity()),
-                check.pattern().expand(check.seen().incomplete() == null),
+                Pattern.of(check.pattern().score(), check.seen().incomplete() == null),
                 policy,
                 heldUntil == null ? null : new Held(id, check.amountUsd(), heldUntil, check.replaces()),
                 check.seen().index());

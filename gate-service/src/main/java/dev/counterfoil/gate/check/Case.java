@@ -2,6 +2,10 @@ package dev.counterfoil.gate.check;
 
 import dev.counterfoil.chain.ChainProfile;
 import dev.counterfoil.core.access.Role;
+import dev.counterfoil.core.check.Check;
+import dev.counterfoil.core.check.Scored;
+import dev.counterfoil.core.check.Seen;
+import dev.counterfoil.core.check.Used;
 import dev.counterfoil.core.policy.Situation;
 import dev.counterfoil.core.policy.Usage;
 import dev.counterfoil.core.policy.Verdict;
@@ -36,6 +40,7 @@ record Case(
         Compiled policy,
         Evidence evidence,
         @Nullable Spender spender) {
+    private static final Entry.Kind KIND = new Entry.Kind(Check.KIND, 1);
     private static final Usage NOT_ENROLLED = new Usage.Unknown(
             "spend is only kept for an operator's enrolled agents; enrol this one with POST /api/agents");
 
@@ -84,19 +89,17 @@ record Case(
         return earlier.spender().equals(spender) && (covers || !ask.caller().is(Role.AGENT));
     }
 
-    Verdict judge(Function<Window, Usage> usage) {
+    /** A verdict, and the usage of each of the policy's windows that it rests on. */
+    record Ruling(Verdict verdict, List<Usage> usage) {}
+
+    Ruling judge(Function<Window, Usage> books) {
         var payee = new Account(ask.request().payee().address(), ask.chain().id());
-        return policy.policy()
-                .judge(
-                        new Situation(
-                                payee,
-                                ask.amount(),
-                                ask.now(),
-                                evidence.facts(),
-                                evidence.pattern(),
-                                evidence.index(),
-                                paused()),
-                        usage);
+        var situation = new Situation(
+                payee, ask.amount(), ask.now(), evidence.facts(), evidence.pattern(), evidence.index(), paused());
+        List<Window> windows = policy.policy().windows();
+        List<Usage> usage =
+                windows.isEmpty() ? List.of() : windows.stream().map(books).toList();
+        return new Ruling(policy.policy().judge(situation, window -> usage.get(windows.indexOf(window))), usage);
     }
 
     /** For a case with no {@link #spender}. */
@@ -104,7 +107,8 @@ record Case(
         return outcome(judge(window -> NOT_ENROLLED), null, null);
     }
 
-    Outcome<Answer> outcome(Verdict verdict, @Nullable Hold held, @Nullable Hold replaced) {
+    Outcome<Answer> outcome(Ruling ruling, @Nullable Hold held, @Nullable Hold replaced) {
+        Verdict verdict = ruling.verdict();
         CheckRequest request = ask.request();
         var check = new Check(
                 agent instanceof Agent.Enrolled enrolled
@@ -120,7 +124,10 @@ record Case(
                 verdict.wouldBe() == verdict.decision() ? null : verdict.wouldBe(),
                 verdict.reasons().isEmpty() ? null : verdict.reasons(),
                 Seen.of(evidence.index(), evidence.familiarity()),
-                Pattern.Kept.of(evidence.pattern()),
+                Scored.of(evidence.pattern()),
+                ruling.usage().isEmpty()
+                        ? null
+                        : ruling.usage().stream().map(Used::of).toList(),
                 held == null ? null : held.expiresAt(),
                 replaced == null ? null : replaced.id());
         boolean softened = verdict.wouldBe().worseThan(verdict.decision()) && !request.dryRun();
@@ -130,6 +137,6 @@ record Case(
                 softened ? ShadowReport.tag(policy.applied().name()) : null);
         return Outcome.of(
                 Answer.of(ask.id(), check, evidence.payee().part(), policy.applied()),
-                new Entry(ask.id(), Check.KIND, filing, List.of(evidence.payee().part(), policy.part()), check));
+                new Entry(ask.id(), KIND, filing, List.of(evidence.payee().part(), policy.part()), check));
     }
 }

@@ -1,5 +1,10 @@
 package dev.counterfoil.gate.check;
 
+import dev.counterfoil.core.check.Check;
+import dev.counterfoil.core.check.Scored;
+import dev.counterfoil.core.check.Seen;
+import dev.counterfoil.core.check.Used;
+import dev.counterfoil.core.log.Envelope;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.gate.policy.Compiled;
 import dev.counterfoil.gate.records.Edits;
@@ -7,9 +12,9 @@ import dev.counterfoil.index.Agent;
 import dev.counterfoil.platform.access.Caller;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.platform.problem.Problem.Code;
-import dev.counterfoil.recorder.Envelope;
 import dev.counterfoil.recorder.Part;
 import dev.counterfoil.recorder.Parts;
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.Pool;
 import jakarta.inject.Singleton;
@@ -23,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads recorded checks back as the answers they were. */
 @Singleton
+@RegisterForReflection(targets = {Check.class, Seen.class, Scored.class, Used.class})
 class CheckStore {
     private static final String OF_SUBJECT = """
             select body from ledger.gate_record where operator_id = $1 and id >= $2 and id < $3 and subject = $5
@@ -76,7 +82,7 @@ class CheckStore {
     Uni<Answer> find(Caller caller, UUID id) {
         return answers(Sql.of("""
                                 select body from ledger.gate_record where id = $1 and kind = $2
-                                and (operator_id is null or (operator_id = $3 and ($4::bigint is null or subject = $4::text)))""").with(id, Check.KIND.name(), caller.operatorId(), caller.agentId()))
+                                and (operator_id is null or (operator_id = $3 and ($4::bigint is null or subject = $4::text)))""").with(id, Check.KIND, caller.operatorId(), caller.agentId()))
                 .map(found -> found.stream()
                         .findFirst()
                         .orElseThrow(() -> Code.NOT_FOUND.because("id: you have no such check")));
@@ -91,7 +97,7 @@ class CheckStore {
         return answers(
                 byTransaction
                         ? query.with(subject, filter.txHash())
-                        : query.with(Objects.requireNonNullElse(subject, Edits.SUBJECT), Check.KIND.name()));
+                        : query.with(Objects.requireNonNullElse(subject, Edits.SUBJECT), Check.KIND));
     }
 
     private Uni<List<Answer>> answers(Sql query) {

@@ -1,6 +1,7 @@
 package dev.counterfoil.gate.check;
 
 import dev.counterfoil.core.access.Role;
+import dev.counterfoil.core.log.RecordIds;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Json;
 import dev.counterfoil.core.value.Times;
@@ -11,7 +12,6 @@ import dev.counterfoil.index.Agent;
 import dev.counterfoil.platform.access.Caller;
 import dev.counterfoil.platform.http.Page;
 import dev.counterfoil.platform.http.Params;
-import dev.counterfoil.recorder.RecordIds;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;

@@ -1,10 +1,10 @@
 package dev.counterfoil.gate.check;
 
 import dev.counterfoil.core.policy.Level;
-import dev.counterfoil.gate.records.GateRecords;
 import dev.counterfoil.recorder.Lane;
 import dev.counterfoil.recorder.Outcome;
 import dev.counterfoil.recorder.Recorder;
+import dev.counterfoil.recorder.Recorders;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.smallrye.mutiny.Uni;
@@ -25,8 +25,8 @@ class Docket {
     private final Lane<Case, HoldStep.Decided> underLock;
     private final Map<Level, Counter> decisions = new EnumMap<>(Level.class);
 
-    Docket(GateRecords records, HoldStep holds, CheckStore store, MeterRegistry metrics) {
-        this.recorder = records.recorder();
+    Docket(Recorders recorders, HoldStep holds, CheckStore store, MeterRegistry metrics) {
+        this.recorder = recorders.of("gate");
         this.store = store;
         this.decided = recorder.lane();
         this.underLock = recorder.lane(holds);

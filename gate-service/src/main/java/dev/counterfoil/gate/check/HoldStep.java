@@ -2,9 +2,9 @@ package dev.counterfoil.gate.check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.counterfoil.core.log.RecordIds;
 import dev.counterfoil.core.policy.Level;
 import dev.counterfoil.core.policy.Usage;
-import dev.counterfoil.core.policy.Verdict;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.gate.budget.Books;
 import dev.counterfoil.gate.budget.Budgets;
@@ -14,7 +14,6 @@ import dev.counterfoil.gate.records.RepeatKey;
 import dev.counterfoil.gate.records.Repeats;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.recorder.Outcome;
-import dev.counterfoil.recorder.RecordIds;
 import dev.counterfoil.recorder.Step;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.SqlClient;
@@ -113,12 +112,12 @@ class HoldStep implements Step<Case, HoldStep.Decided> {
         Case.Ask ask = asked.ask();
         Hold named = books.open(ask.request().hold());
         Hold earlier = named != null && asked.mayReplace(named) ? named : null;
-        Verdict verdict = asked.judge(window -> {
+        Case.Ruling ruling = asked.judge(window -> {
             Usage usage = books.usage(spender, window);
             return earlier != null && usage instanceof Usage.Known known ? known.releasing(earlier.amount()) : usage;
         });
-        if (verdict.decision() == Level.BLOCK || ask.request().dryRun()) {
-            return asked.outcome(verdict, null, null);
+        if (ruling.verdict().decision() == Level.BLOCK || ask.request().dryRun()) {
+            return asked.outcome(ruling, null, null);
         }
         var hold = new Hold(
                 ask.id(), spender, ask.amount(), ask.expiry(), ask.request().nonce());
@@ -126,6 +125,6 @@ class HoldStep implements Step<Case, HoldStep.Decided> {
             books.release(earlier);
         }
         books.add(hold);
-        return asked.outcome(verdict, hold, earlier);
+        return asked.outcome(ruling, hold, earlier);
     }
 }

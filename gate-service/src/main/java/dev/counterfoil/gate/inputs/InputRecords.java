@@ -5,23 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.counterfoil.core.inputs.RulesDocument;
+import dev.counterfoil.core.log.Envelope;
+import dev.counterfoil.core.log.RecordIds;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Json;
 import dev.counterfoil.gate.records.Edits;
-import dev.counterfoil.gate.records.GateRecords;
 import dev.counterfoil.gate.records.RepeatKey;
 import dev.counterfoil.gate.records.Repeats;
 import dev.counterfoil.platform.access.Caller;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.platform.problem.Problem.Code;
 import dev.counterfoil.recorder.Entry;
-import dev.counterfoil.recorder.Envelope;
 import dev.counterfoil.recorder.Lane;
 import dev.counterfoil.recorder.Outcome;
 import dev.counterfoil.recorder.Part;
 import dev.counterfoil.recorder.Parts;
-import dev.counterfoil.recorder.RecordIds;
 import dev.counterfoil.recorder.Recorder;
+import dev.counterfoil.recorder.Recorders;
 import dev.counterfoil.recorder.Step;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
@@ -51,9 +51,9 @@ class InputRecords {
 
     record Pending(UUID id, Entry entry, @Nullable Bytes32 repeatKey) {}
 
-    InputRecords(Pool pool, GateRecords records, Repeats repeats) {
+    InputRecords(Pool pool, Recorders recorders, Repeats repeats) {
         this.pool = pool;
-        this.recorder = records.recorder();
+        this.recorder = recorders.of("gate");
         this.repeats = repeats;
         this.lane = recorder.lane(this::once);
     }

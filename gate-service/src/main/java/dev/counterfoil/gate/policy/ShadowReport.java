@@ -1,7 +1,7 @@
 package dev.counterfoil.gate.policy;
 
+import dev.counterfoil.core.log.RecordIds;
 import dev.counterfoil.platform.database.Sql;
-import dev.counterfoil.recorder.RecordIds;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.Row;
 import io.vertx.mutiny.sqlclient.SqlClient;

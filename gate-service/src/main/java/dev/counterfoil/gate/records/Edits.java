@@ -7,6 +7,7 @@ import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.recorder.Entry;
 import dev.counterfoil.recorder.Outcome;
 import dev.counterfoil.recorder.Recorder;
+import dev.counterfoil.recorder.Recorders;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.smallrye.mutiny.Uni;
 import io.vertx.ext.web.RoutingContext;
@@ -37,8 +38,8 @@ public class Edits {
 
     private record Done<R>(R answer, Edit.@Nullable Notice notice) {}
 
-    Edits(GateRecords records, Repeats repeats, Notifications notifications) {
-        this.recorder = records.recorder();
+    Edits(Recorders recorders, Repeats repeats, Notifications notifications) {
+        this.recorder = recorders.of("gate");
         this.repeats = repeats;
         this.notifications = notifications;
     }

@@ -2,10 +2,10 @@ package dev.counterfoil.indexer.claims;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.counterfoil.core.claims.Verdict;
+import dev.counterfoil.core.log.Envelope;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.platform.http.Page;
-import dev.counterfoil.recorder.Envelope;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.Pool;

@@ -2,9 +2,9 @@ package dev.counterfoil.indexer.claims;
 
 import dev.counterfoil.core.claims.Code;
 import dev.counterfoil.core.claims.Verdict;
+import dev.counterfoil.core.log.Envelope;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.platform.database.Sql;
-import dev.counterfoil.recorder.Envelope;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.SqlClient;
 import java.util.List;

@@ -1,23 +1,20 @@
 package dev.counterfoil.indexer.store;
 
-import dev.counterfoil.recorder.RecordIds;
+import dev.counterfoil.core.log.RecordIds;
 import dev.counterfoil.recorder.Recorder;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.vertx.mutiny.core.Vertx;
-import io.vertx.mutiny.sqlclient.Pool;
-import jakarta.annotation.PreDestroy;
+import dev.counterfoil.recorder.Recorders;
 import jakarta.inject.Singleton;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The indexer's own recorder. It is wrapped so that, in one process with other services, each gets its own. */
+/** The indexer's recorder, and the ids that keep a subject's history in order. */
 @Singleton
 public class IndexerRecords {
     private final Recorder recorder;
 
-    IndexerRecords(Pool pool, Vertx vertx, MeterRegistry metrics) {
-        this.recorder = new Recorder("indexer", pool, vertx, metrics);
+    IndexerRecords(Recorders recorders) {
+        this.recorder = recorders.of("indexer");
     }
 
     public Recorder recorder() {
@@ -29,10 +26,5 @@ public class IndexerRecords {
         Instant now = Instant.now();
         Instant least = last == null ? now : RecordIds.time(last).plusMillis(1);
         return recorder.newId(now.isBefore(least) ? least : now);
-    }
-
-    @PreDestroy
-    void stop() {
-        recorder.close();
     }
 }

@@ -71,6 +71,17 @@ public final class EmbeddedPostgres implements AutoCloseable {
         }
     }
 
+    /** The database in a folder, if its server has been started and has not shut down. */
+    public static Optional<Database> runningIn(Path folder) throws IOException {
+        Path pidFile = folder.resolve("data/postmaster.pid");
+        if (!Files.exists(pidFile)) {
+            return Optional.empty();
+        }
+        String port = Files.readAllLines(pidFile, ISO_8859_1).get(3);
+        return Optional.of(new Database(new DatabaseUrl(
+                "postgres", Files.readString(folder.resolve("password")), "127.0.0.1:" + port + "/counterfoil")));
+    }
+
     /** Deletes a folder that {@link #start} made, first stopping any server that a killed owner left in it. */
     public static void discard(Path folder) throws IOException {
         if (Files.isDirectory(folder.resolve("data"))) {

@@ -1,5 +1,6 @@
 package dev.counterfoil.recorder;
 
+import dev.counterfoil.core.log.Envelope;
 import dev.counterfoil.core.value.Hashes;
 import dev.counterfoil.core.value.Json;
 import java.util.List;
@@ -35,7 +36,15 @@ public final class Entry {
         this.filing = filing;
         this.parts = parts;
         List<String> citations = parts.stream().map(Part::citation).toList();
-        this.body = Json.write(new Envelope<>(id, kind.name(), kind.version(), filing.operator(), citations, content));
+        this.body = Json.write(new Envelope<>(
+                id,
+                kind.name(),
+                kind.version(),
+                filing.operator(),
+                filing.subject(),
+                filing.tag(),
+                citations,
+                content));
         this.digest = Hashes.sha256(body);
     }
 }

@@ -11,9 +11,11 @@ import java.util.TreeSet;
 
 /** How one writer's records are laid out in Postgres. */
 final class RecordTables {
+    private final String writer;
     private final String insertRecords;
 
     RecordTables(String writer) {
+        this.writer = writer;
         this.insertRecords = """
                 insert into ledger.WRITER_record (writer, id, operator_id, kind, version, subject, tag, body)
                 select 'WRITER', unnest($1::uuid[]), unnest($2::bigint[]), unnest($3::text[]), unnest($4::int[]),
@@ -51,8 +53,8 @@ final class RecordTables {
                 .column(entries, entry -> entry.filing.subject())
                 .column(entries, entry -> entry.filing.tag())
                 .column(entries, entry -> entry.body));
-        writes.add(Sql.of("insert into ledger.inbox (ids, digests) values ($1, $2)")
-                .with(ids.array(), digests.array()));
+        writes.add(Sql.of("insert into ledger.inbox (writer, ids, digests) values ($1, $2, $3)")
+                .with(writer, ids.array(), digests.array()));
         return Sql.together(writes);
     }
 }

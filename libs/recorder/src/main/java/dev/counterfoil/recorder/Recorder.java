@@ -1,5 +1,7 @@
 package dev.counterfoil.recorder;
 
+import dev.counterfoil.core.log.Envelope;
+import dev.counterfoil.core.log.RecordIds;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.platform.worker.Worker;
 import io.micrometer.core.instrument.MeterRegistry;

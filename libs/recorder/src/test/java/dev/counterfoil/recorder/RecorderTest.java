@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.counterfoil.core.log.RecordIds;
 import dev.counterfoil.database.ServiceRole;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.platform.problem.Problem;

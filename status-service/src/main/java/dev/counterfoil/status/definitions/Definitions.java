@@ -19,6 +19,7 @@ class Definitions {
     private static final List<String> IDS = List.of(
             "counterfoil.behaviour.out_of_character.v1",
             "counterfoil.blast.v1",
+            "counterfoil.admission.v1",
             "counterfoil.budget.v1",
             "counterfoil.claim.v1",
             "counterfoil.harm.drain.v1",

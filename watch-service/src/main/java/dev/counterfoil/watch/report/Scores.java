@@ -2,10 +2,10 @@ package dev.counterfoil.watch.report;
 
 import static dev.counterfoil.platform.database.Session.await;
 
+import dev.counterfoil.core.log.Envelope;
 import dev.counterfoil.index.Subject;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.platform.http.Page;
-import dev.counterfoil.recorder.Envelope;
 import dev.counterfoil.watch.standing.Sheet;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.vertx.mutiny.sqlclient.Row;

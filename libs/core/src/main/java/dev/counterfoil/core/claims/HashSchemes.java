@@ -2,6 +2,7 @@ package dev.counterfoil.core.claims;
 
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Hashes;
+import dev.counterfoil.core.value.Rendering;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.Supplier;

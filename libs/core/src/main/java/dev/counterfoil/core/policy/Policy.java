@@ -10,7 +10,7 @@ import java.util.function.Function;
 /** A policy with all that it extends, ready to judge payments. */
 public final class Policy {
     private static final Verdict ALLOWED = new Verdict(Level.ALLOW, Level.ALLOW, List.of());
-    private static final Reason PAUSED = new Reason("paused", Level.BLOCK, "the operator has paused this agent");
+    public static final Reason PAUSED = new Reason("paused", Level.BLOCK, "the operator has paused this agent");
 
     private final boolean shadow;
     private final List<Rule> rules;

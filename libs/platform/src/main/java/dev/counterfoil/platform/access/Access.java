@@ -48,6 +48,11 @@ public class Access {
         return callers.get(new Secret(header.substring(BEARER.length()).strip()));
     }
 
+    /** For what anyone may read in bulk: no limit applies, and a token is needed only if anonymous access is off. */
+    public Uni<Caller> admitReader(HttpServerRequest request) {
+        return anonymous.enabled() ? Uni.createFrom().item(Caller.ANONYMOUS) : identify(request);
+    }
+
     private Uni<Caller> lookUp(Secret secret) {
         return Sql.of("select id, role, operator_id, agent_id from access.token where hash = $1 and revoked_at is null")
                 .with(secret.hash())

@@ -38,6 +38,10 @@ class AnonymousLimit {
         this.config = config;
     }
 
+    boolean enabled() {
+        return config.enabled();
+    }
+
     Uni<Caller> admit(String client) {
         if (!config.enabled()) {
             return Uni.createFrom()

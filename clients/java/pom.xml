@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.counterfoil</groupId>
+    <artifactId>counterfoil</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../..</relativePath>
+  </parent>
+  <artifactId>counterfoil-client</artifactId>
+  <description>The Java client</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>
