@@ -215,11 +215,11 @@ class PaymentsTest extends IndexerTest {
         postgres.sql("""
                 insert into chain.transfer
                     (chain_id, block, log_index, time, usd, outgoing, wallet, counterparty, token, units, tx_hash)
-                select ?, ?, n, now(), 10000000, false, ?, substr(sha256(int4send(n)), 1, 20), '', 1, ''
-                from generate_series(100, 50200) n""", CHAIN, block, wallet.address().bytes());
+                select ?, ?, n, now(), 10000000, false, ?, substr(sha256(int4send(n)), 1, 20), ?, 1, sha256('')
+                from generate_series(100, 50200) n""", CHAIN, block, wallet.address().bytes(), Devnet.USDC.bytes());
 
         Profile profile = now(histories.of(agent, CHAIN));
-        postgres.sql("delete from chain.transfer where tx_hash = ''");
+        postgres.sql("delete from chain.transfer where tx_hash = sha256('')");
 
         assertThat(profile.history().size()).isEqualTo(50_001);
         assertThat(profile.history().familiarity(seller, null).neverPaid()).isFalse();

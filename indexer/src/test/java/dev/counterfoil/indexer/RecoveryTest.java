@@ -186,6 +186,7 @@ class RecoveryTest extends IndexerTest {
     void aRegistryThatIsSwitchedOffIsKeptUnservedAndLaterReadsOnlyWhatItMissed() {
         Wallet owner = chain.wallet();
         var kept = chain.register(owner, "Kept");
+        mine((int) (800 - chain.blocks().head()));
         enrol(owner);
         registered(kept);
         contents();
@@ -214,7 +215,9 @@ class RecoveryTest extends IndexerTest {
 
         eventually(() -> assertThat(registered(missed).slug()).isEqualTo("missed"));
         assertThat(registered(kept).slug()).isEqualTo("kept");
-        assertThat(front.calls("eth_getLogs")).isLessThan(15);
+        assertThat(front.calls("eth_getLogs"))
+                .as("the whole registry would take 40 or more")
+                .isLessThan(30);
         indexer.close();
         front.unlimited();
         start(plan -> plan);

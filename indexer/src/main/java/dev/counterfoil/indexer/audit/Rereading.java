@@ -14,6 +14,7 @@ import dev.counterfoil.indexer.store.Lease;
 import dev.counterfoil.indexer.wallets.Activity;
 import dev.counterfoil.indexer.wallets.Revisions;
 import dev.counterfoil.indexer.wallets.WalletLogs;
+import dev.counterfoil.platform.database.Sql;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -60,7 +61,7 @@ record Rereading(
     /** Gives whether it brought anything new. */
     private boolean mend(Commit commit, Plan plan, WalletLogs.Comparison transfers) {
         boolean recovered = registry != null && Gaps.recover(commit, plan, range, registry) > 0;
-        if (wallets == null || transfers == WalletLogs.Comparison.SAME) {
+        if (wallets == null || transfers == WalletLogs.Comparison.SAME || anyDropped(commit, wallets.activity())) {
             return recovered;
         }
         LOG.warnf(
@@ -74,5 +75,12 @@ record Rereading(
         Revisions.revise(commit, activity.wallets());
         activity.wallets().forEach(wallet -> commit.changed(Topics.TRANSFERS, wallet));
         return recovered || transfers == WalletLogs.Comparison.RICHER;
+    }
+
+    /** A wallet that was dropped during the reading took its rows with it, and must not get them back. */
+    private static boolean anyDropped(Commit commit, Activity activity) {
+        Sql dropped = commit.sql(
+                "select unnest($2::bytea[]) except select wallet from chain.tracked where chain_id = $1 and wallet = any($2)");
+        return commit.run(dropped.with(activity.wallets())) > 0;
     }
 }
