@@ -18,10 +18,12 @@
     <module>libs/chain</module>
     <module>libs/index</module>
     <module>libs/outbound</module>
+    <module>libs/mail</module>
     <module>indexer</module>
     <module>gate-service</module>
     <module>watch-service</module>
     <module>blast-service</module>
+    <module>canary-service</module>
     <module>pass-service</module>
     <module>ledger-service</module>
     <module>status-service</module>
@@ -128,6 +130,11 @@
       </dependency>
       <dependency>
         <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-mail</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
         <artifactId>counterfoil-indexer</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -144,6 +151,11 @@
       <dependency>
         <groupId>dev.counterfoil</groupId>
         <artifactId>counterfoil-blast-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-canary-service</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

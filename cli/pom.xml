@@ -35,8 +35,8 @@
       <artifactId>url-connection-client</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.eclipse.angus</groupId>
-      <artifactId>angus-mail</artifactId>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-mail</artifactId>
     </dependency>
   </dependencies>
 

@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-canary-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
       <artifactId>counterfoil-pass-service</artifactId>
     </dependency>
     <dependency>

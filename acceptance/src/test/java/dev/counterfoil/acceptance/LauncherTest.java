@@ -27,7 +27,8 @@ class LauncherTest {
     void layOut() throws IOException {
         checkout = temp.resolve("my checkout");
         for (String module :
-                "cli devnet libs/core libs/schema libs/database standalone indexer gate-service".split(" ", -1)) {
+                "cli clients/java devnet libs/core libs/schema libs/database libs/mail standalone indexer gate-service"
+                        .split(" ", -1)) {
             Files.createDirectories(checkout.resolve(module + "/src/main"));
             Files.createDirectories(checkout.resolve(module + "/target"));
         }

@@ -25,6 +25,7 @@ public final class Bench {
             case "blast" -> System.out.println(BlastBench.run(number(arguments, 1, 10_000)));
             case "watch" -> System.out.println(WatchBench.run(number(arguments, 1, 1_000_000)));
             case "ledger" -> System.out.println(LedgerBench.run(number(arguments, 1, 10_000_000)));
+            case "canary" -> System.out.println(CanaryBench.run(number(arguments, 1, 10_000)));
             default -> {
                 System.err.println("usage: bench/run BENCHMARK; the top of that script lists them");
                 System.exit(2);

@@ -3,6 +3,8 @@ package dev.counterfoil.cli;
 import dev.counterfoil.cli.access.MigrateCommand;
 import dev.counterfoil.cli.access.OperatorCommand;
 import dev.counterfoil.cli.access.TokenCommand;
+import dev.counterfoil.cli.canary.AlertCommand;
+import dev.counterfoil.cli.canary.CanaryCommand;
 import dev.counterfoil.cli.decide.DecideCommand;
 import dev.counterfoil.cli.decide.Summaries;
 import dev.counterfoil.cli.demo.DemoCommand;
@@ -44,6 +46,8 @@ import picocli.CommandLine.ScopeType;
             AgentCommand.class,
             PolicyCommand.class,
             WatchCommand.class,
+            CanaryCommand.class,
+            AlertCommand.class,
             TokenCommand.class,
             OperatorCommand.class,
             DecideCommand.class,

@@ -20,6 +20,9 @@ public final class Wallet {
     private static final Bytes32 USDC_DOMAIN = Key.domain("USD Coin", "2", USDC);
     private static final Bytes32 AUTHORIZATION = Abi.keccak("TransferWithAuthorization(address from,address to,"
             + "uint256 value,uint256 validAfter,uint256 validBefore,bytes32 nonce)");
+    private static final Bytes32 CANCELLATION = Abi.keccak("CancelAuthorization(address authorizer,bytes32 nonce)");
+    private static final Bytes32 PERMIT =
+            Abi.keccak("Permit(address owner,address spender,uint256 value,uint256 nonce,uint256 deadline)");
     private static final String REDEEM =
             "transferWithAuthorization(address,address,uint256,uint256,uint256,bytes32,uint8,bytes32,bytes32)";
 
@@ -60,6 +63,36 @@ public final class Wallet {
     /** With a random nonce. */
     public Mined paysByAuthorization(Address payee, Usd amount) {
         return paysByAuthorization(payee, amount, Abi.keccak(UUID.randomUUID().toString()));
+    }
+
+    /** Signs the cancellation of an EIP-3009 nonce, which the facilitator sends. */
+    public Mined cancelsAuthorization(Bytes32 nonce) {
+        var signed = key().sign(USDC_DOMAIN, Abi.hash(CANCELLATION, address, nonce));
+        return chain.facilitator()
+                .calls(
+                        USDC,
+                        "cancelAuthorization(address,bytes32,uint8,bytes32,bytes32)",
+                        address,
+                        nonce,
+                        signed.v(),
+                        signed.r(),
+                        signed.s());
+    }
+
+    /** Signs an EIP-2612 permit, which the facilitator sends. {@code earlier} counts this wallet's permits so far. */
+    public Mined permits(Address spender, Usd amount, int earlier) {
+        var signed = key().sign(USDC_DOMAIN, Abi.hash(PERMIT, address, spender, amount, earlier, Devnet.UNLIMITED));
+        return chain.facilitator()
+                .calls(
+                        USDC,
+                        "permit(address,address,uint256,uint256,uint8,bytes32,bytes32)",
+                        address,
+                        spender,
+                        amount,
+                        Devnet.UNLIMITED,
+                        signed.v(),
+                        signed.r(),
+                        signed.s());
     }
 
     public Mined approves(Address spender, Usd amount) {

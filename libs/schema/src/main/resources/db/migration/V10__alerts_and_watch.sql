@@ -5,17 +5,21 @@ create table request.alert (
     event       text collate "C" not null,
     -- Whose it is to hear. Null if it is about a public agent.
     operator_id bigint references access.operator,
-    chain_id    bigint not null,
-    -- The agent's key.
+    chain_id    bigint,
+    -- The agent's key, or the canary's.
     subject     text collate "C" not null,
     record_id   uuid not null,
     occurred_at timestamptz not null,
     -- One or more sentences of our own, with no stranger's text.
     summary     text not null,
+    -- A stranger's words that belong with it, fenced, as JSON.
+    reported    bytea,
     created_at  timestamptz not null default now(),
+    -- Whether each of its operator's destinations has been given a delivery.
+    routed      boolean not null default false,
     primary key (kind, event)
 );
-create index on request.alert (created_at);
+create index on request.alert (created_at) where operator_id is not null and not routed;
 grant insert on request.alert to counterfoil_watch, counterfoil_pass;
 
 create schema watch;

@@ -3,7 +3,8 @@ do $$
 declare
     name text;
 begin
-    foreach name in array array['service', 'gate', 'indexer', 'watch', 'blast', 'pass', 'ledger', 'status', 'standalone']
+    foreach name in array array[
+        'service', 'gate', 'indexer', 'watch', 'blast', 'pass', 'canary', 'ledger', 'status', 'standalone']
     loop
         if not exists (select from pg_roles where rolname = 'counterfoil_' || name) then
             execute format('create role %I', 'counterfoil_' || name);
@@ -14,9 +15,9 @@ end $$;
 -- counterfoil_service holds what every service may do, and never logs in.
 grant counterfoil_service
     to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass,
-    counterfoil_ledger, counterfoil_status;
+    counterfoil_canary, counterfoil_ledger, counterfoil_status;
 grant counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass,
-    counterfoil_ledger, counterfoil_status
+    counterfoil_canary, counterfoil_ledger, counterfoil_status
     to counterfoil_standalone;
 
 create schema access;

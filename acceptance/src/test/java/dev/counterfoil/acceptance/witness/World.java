@@ -2,6 +2,10 @@ package dev.counterfoil.acceptance.witness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.icegreen.greenmail.util.GreenMail;
+import com.icegreen.greenmail.util.ServerSetup;
+import dev.counterfoil.acceptance.Child;
+import dev.counterfoil.acceptance.Product;
 import dev.counterfoil.acceptance.Service;
 import dev.counterfoil.core.signing.SigningKey;
 import dev.counterfoil.database.ServiceRole;
@@ -18,7 +22,7 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * A chain, an indexer and a Gate, and the Watch, the blast radius and the Pass once a test asks for them. Each service
+ * A chain, an indexer and a Gate, and any other service once a test asks for it. Each service
  * runs under its own role and behind its own front. Every test shares it, so none may count on being alone.
  */
 final class World implements AutoCloseable {
@@ -28,11 +32,17 @@ final class World implements AutoCloseable {
     final TestPostgres postgres = TestPostgres.start();
     final Devnet chain = Devnet.start();
     final String adminToken = postgres.adminToken();
+    final GreenMail smtp;
+
     private final Map<ServiceRole, RpcFront> nodes = new EnumMap<>(ServiceRole.class);
     private final Map<ServiceRole, Service> services = new EnumMap<>(ServiceRole.class);
 
     private World() {
         chain.blocks().startTicking();
+        var setup = new ServerSetup(Product.freePort(), "127.0.0.1", "smtp");
+        setup.setServerStartupTimeout(Child.PATIENCE.toMillis());
+        smtp = new GreenMail(setup);
+        smtp.start();
         need(ServiceRole.INDEXER, ServiceRole.GATE);
     }
 
@@ -65,6 +75,12 @@ final class World implements AutoCloseable {
             environment.putIfAbsent("COUNTERFOIL_PASS_KEY", new String(passKey.pem(), UTF_8));
             environment.put("COUNTERFOIL_PASS_ISSUER", ISSUER);
         }
+        if (role == ServiceRole.CANARY) {
+            environment.putIfAbsent("COUNTERFOIL_CANARY_INTERVAL", "PT1H");
+            environment.put(
+                    "COUNTERFOIL_SMTP_URL", "smtp://127.0.0.1:" + smtp.getSmtp().getPort());
+            environment.put("COUNTERFOIL_SMTP_FROM", "alerts@witness.example");
+        }
         environment.put("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
         String module = role == ServiceRole.INDEXER ? "indexer" : role.name().toLowerCase(Locale.ROOT) + "-service";
         return Service.start(module, postgres.url(role), node(role).url().toString(), environment);
@@ -79,6 +95,7 @@ final class World implements AutoCloseable {
     public void close() {
         services.values().forEach(Service::close);
         nodes.values().forEach(RpcFront::close);
+        smtp.stop();
         chain.close();
         postgres.close();
     }

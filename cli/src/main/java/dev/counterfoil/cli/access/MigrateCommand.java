@@ -10,7 +10,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "migrate",
         description = "Bring a database up to date. Each role whose COUNTERFOIL_<ROLE>_PASSWORD is set "
-                + "(GATE, INDEXER, WATCH, BLAST, PASS, LEDGER, STATUS, STANDALONE) can then log in with it.")
+                + "(GATE, INDEXER, WATCH, BLAST, PASS, CANARY, LEDGER, STATUS, STANDALONE) can then log in with it.")
 public final class MigrateCommand implements Runnable {
     @Option(
             names = "--database",

@@ -92,6 +92,7 @@ public final class DemoCommand implements Callable<Integer> {
             var passes = new PassTour(credentials.operator());
             passes.awaitPasses(supervisor, admin);
             passes.showAnswers();
+            CanaryTour.show(admin, new Api(listener.url(), newOperator(admin, "canary-tour")), demo.chain());
             PrivateFiles.write(
                     folder.demoFile(),
                     Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(description));

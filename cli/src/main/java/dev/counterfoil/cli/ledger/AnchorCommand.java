@@ -11,6 +11,7 @@ import dev.counterfoil.core.log.Checkpoint;
 import dev.counterfoil.core.log.Note;
 import dev.counterfoil.core.log.NoteKey;
 import dev.counterfoil.core.value.InvalidInput;
+import dev.counterfoil.mail.Relay;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Comparator;
@@ -103,7 +104,8 @@ public final class AnchorCommand implements Callable<Integer> {
         }
         List<Place> chosen = places.named(Duration.ofDays(retainDays));
         if (mail != null) {
-            chosen.add(MailPlace.through(setting("COUNTERFOIL_SMTP_URL"), setting("COUNTERFOIL_SMTP_FROM"), mail));
+            chosen.add(
+                    new MailPlace(Relay.of(setting("COUNTERFOIL_SMTP_URL"), setting("COUNTERFOIL_SMTP_FROM")), mail));
         }
         if (chosen.isEmpty()) {
             throw new InvalidInput("name at least one place: --git, --s3 or --mail");

@@ -27,13 +27,15 @@ class Gate {
     private final Policies policies;
     private final Witness witness;
     private final Docket docket;
+    private final Tripwire tripwire;
 
-    Gate(ChainChoice chains, OwnAgents agents, Policies policies, Witness witness, Docket docket) {
+    Gate(ChainChoice chains, OwnAgents agents, Policies policies, Witness witness, Docket docket, Tripwire tripwire) {
         this.chains = chains;
         this.agents = agents;
         this.policies = policies;
         this.witness = witness;
         this.docket = docket;
+        this.tripwire = tripwire;
     }
 
     Uni<Answer> check(Caller caller, CheckRequest request, @Nullable RepeatKey repeatKey) {
@@ -46,7 +48,7 @@ class Gate {
         var ask = new Case.Ask(
                 docket.newId(now), now, caller, request, chain, request.dollars(chain), request.expiry(now), repeatKey);
         return agents.resolve(caller, chain.id(), request.agent())
-                .chain(agent -> prepare(ask, agent))
+                .chain(agent -> tripwire.check(ask, agent).chain(() -> prepare(ask, agent)))
                 .chain(docket::decide);
     }
 

@@ -19,6 +19,8 @@ public sealed interface TokenEvent {
     Bytes32 PERMIT2_PERMIT = Abi.hash("Permit(address,address,address,uint160,uint48,uint48)");
     Bytes32 AUTHORIZATION_USED = Abi.hash("AuthorizationUsed(address,bytes32)");
 
+    Bytes32 AUTHORIZATION_CANCELED = Abi.hash("AuthorizationCanceled(address,bytes32)");
+
     Set<Bytes32> FREEZES = Arrays.stream(FreezeStyle.values())
             .flatMap(style -> style.freezeTopics().stream())
             .collect(Collectors.toUnmodifiableSet());

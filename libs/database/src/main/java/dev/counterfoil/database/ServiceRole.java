@@ -9,6 +9,7 @@ public enum ServiceRole {
     WATCH,
     BLAST,
     PASS,
+    CANARY,
     LEDGER,
     STATUS,
     STANDALONE;

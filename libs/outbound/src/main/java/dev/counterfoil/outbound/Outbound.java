@@ -65,6 +65,23 @@ public final class Outbound implements AutoCloseable {
         return start(request, false);
     }
 
+    /**
+     * For an operator's own URL. It follows no redirect, so the request may carry a secret, and waits for no turn, so
+     * strangers who name the same host cannot delay it.
+     *
+     * @param allowed whether the admin has allowed this origin, which may then be private
+     */
+    public Uni<Outcome> deliver(Request request, boolean allowed) {
+        var hop = new Hop(
+                request,
+                allowed && config.reach() == Reach.PUBLIC,
+                request.timeout().orElse(config.timeout()),
+                0);
+        return Uni.createFrom().completionStage(() -> new Exchange(vertx, request, config.maxBytes())
+                .run(http, Future.succeededFuture(hop).compose(this::server), hop.timeLeft())
+                .toCompletionStage());
+    }
+
     /** The queue that a request to this URL waits in. On loopback, each port stands for a host of its own. */
     public static String host(WebUrl url) {
         return Guard.evident(url).filter(InetAddress::isLoopbackAddress).isPresent() ? url.authority() : url.host();
@@ -75,7 +92,8 @@ public final class Outbound implements AutoCloseable {
         return start(request, config.reach() == Reach.PUBLIC);
     }
 
-    boolean refuses(WebUrl url) {
+    /** Whether the URL alone shows that it is out of reach. */
+    public boolean refuses(WebUrl url) {
         return guard.refuses(url);
     }
 

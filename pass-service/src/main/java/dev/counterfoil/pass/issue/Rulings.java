@@ -128,7 +128,8 @@ final class Rulings {
                             agent.subject(),
                             id,
                             now,
-                            summary));
+                            summary,
+                            null));
                     told = true;
                 }
             }

@@ -21,6 +21,7 @@ class Definitions {
             "counterfoil.blast.v1",
             "counterfoil.admission.v1",
             "counterfoil.budget.v1",
+            "counterfoil.canary.v1",
             "counterfoil.claim.v1",
             "counterfoil.harm.drain.v1",
             "counterfoil.harm.poisoning_loss.v1",

@@ -162,7 +162,8 @@ final class Postings {
                                     payment.counterparty(),
                                     payment.txHash(),
                                     subject.chainId(),
-                                    what)));
+                                    what),
+                    null));
         }
     }
 

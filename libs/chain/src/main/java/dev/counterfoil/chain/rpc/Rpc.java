@@ -155,6 +155,19 @@ public final class Rpc implements AutoCloseable {
                 .map(found -> found.orElseThrow(() -> new RpcFailure(Kind.PRUNED)));
     }
 
+    /** In the order of the accounts. No program can read a nonce, so each is a call of its own. */
+    public Uni<List<Long>> nonces(List<Address> accounts, long block, Priority priority) {
+        return inBatches(
+                        accounts,
+                        account -> ask(
+                                priority,
+                                "eth_getTransactionCount",
+                                List.of(account.hex(), Wire.block(block)),
+                                Wire::quantity))
+                .collect()
+                .asList();
+    }
+
     public Uni<byte[]> code(Address address, long block, Priority priority) {
         return ask(priority, "eth_getCode", List.of(address.hex(), Wire.block(block)), Wire::data);
     }

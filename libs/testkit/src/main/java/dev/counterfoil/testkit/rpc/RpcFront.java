@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,7 @@ public final class RpcFront implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final FaultyNode node;
+    private final AtomicLong requests = new AtomicLong();
     private final Map<String, Long> calls = new ConcurrentHashMap<>();
     private final Map<Refused, Long> refusals = new ConcurrentHashMap<>();
     private volatile @Nullable RateLimit rate;
@@ -204,6 +206,11 @@ public final class RpcFront implements AutoCloseable {
         return calls.values().stream().mapToLong(Long::longValue).sum();
     }
 
+    /** HTTP requests received. A batch is one. */
+    public long requests() {
+        return requests.get();
+    }
+
     public long calls(String method) {
         return calls.getOrDefault(method, 0L);
     }
@@ -219,6 +226,7 @@ public final class RpcFront implements AutoCloseable {
 
     public void resetCounts() {
         calls.clear();
+        requests.set(0);
         refusals.clear();
     }
 
@@ -230,6 +238,7 @@ public final class RpcFront implements AutoCloseable {
 
     /** Closing an exchange that has no answer, as when the node behind is gone, closes the connection. */
     private void serve(HttpExchange exchange) throws IOException {
+        requests.incrementAndGet();
         try (exchange) {
             JsonNode request = Json.MAPPER.readTree(exchange.getRequestBody().readAllBytes());
             for (JsonNode call : request.isArray() ? request : List.of(request)) {

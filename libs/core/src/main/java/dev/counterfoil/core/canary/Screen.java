@@ -1,0 +1,57 @@
+package dev.counterfoil.core.canary;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.core.value.InvalidInput;
+import dev.counterfoil.core.value.Json;
+import java.io.IOException;
+import java.util.regex.Pattern;
+
+/** Reads a request about canaries. No complaint about it quotes anything until all of it is known to hold no secret. */
+public final class Screen {
+    public static final int LARGEST = 8192;
+
+    private static final Pattern ID = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+    private Screen() {}
+
+    public static <T> T read(byte[] body, Class<T> type) {
+        if (body.length > LARGEST) {
+            throw new InvalidInput("a request about a canary is at most " + LARGEST + " bytes");
+        }
+        JsonNode request = parse(body);
+        request.fieldNames().forEachRemaining(name -> refuseSecret("a field's name", name));
+        request.properties().forEach(field -> screen(field.getKey(), field.getValue()));
+        return Json.read(request, type);
+    }
+
+    private static JsonNode parse(byte[] body) {
+        try {
+            JsonNode parsed = Json.MAPPER.readTree(body);
+            if (parsed.isObject()) {
+                return parsed;
+            }
+        } catch (IOException quotesTheBody) {
+            throw new InvalidInput(
+                    "the body is not valid JSON, or repeats a field; it is not quoted, in case it holds a secret");
+        }
+        throw new InvalidInput("expected a JSON object");
+    }
+
+    private static void screen(String field, JsonNode value) {
+        String text = value.isContainerNode() ? value.toString() : value.asText();
+        boolean ours = (field.equals("sha256") && Digest.FORM.matcher(text).matches())
+                || (field.equals("id") && ID.matcher(text).matches());
+        if (!ours) {
+            refuseSecret(Json.quotable(field), text);
+        }
+    }
+
+    private static void refuseSecret(String where, String text) {
+        Secrets.in(text).ifPresent(what -> {
+            throw new InvalidInput(
+                            "this looks like " + what + ", so the request was dropped. Send only a decoy's public part:"
+                                    + " its address, its name, or sha256: and then the hex digits of its hash")
+                    .in(where);
+        });
+    }
+}
