@@ -17,3 +17,7 @@ create table gate.input_binding (
 
 grant select, insert on gate.input_rules to counterfoil_gate;
 grant select, insert, update, delete on gate.input_binding to counterfoil_gate;
+
+-- A decision may cite a result only if it was judged by the rules that its agent is bound to now.
+grant select on gate.input_binding to counterfoil_ledger;
+grant select (operator_id, name, version) on gate.input_rules to counterfoil_ledger;

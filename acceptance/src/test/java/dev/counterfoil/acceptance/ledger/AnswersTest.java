@@ -269,9 +269,33 @@ class AnswersTest {
                 .isEqualTo(404);
     }
 
-    @ParameterizedTest(name = "{0} and 3500 give {1}")
-    @CsvSource({"3510, PASS", "4200, REFUSE"})
-    void aClaimThatCitesTheInputGateIsAdmittedOnlyOnItsAllow(int second, String verdict) {
+    @ParameterizedTest(name = "{0} and 3500, asked by {1} and cited by {2}, with rules stored {3}, give {4}")
+    @CsvSource({
+        "3510, shopper, shopper, never, PASS",
+        "4200, shopper, shopper, never, REFUSE",
+        "3510, colleague, shopper, never, REFUSE",
+        "3510, operator, shopper, never, REFUSE",
+        "3510, shopper, shopper, before, PASS",
+        "3510, shopper, shopper, after, REFUSE",
+        "3510, shopper, shopper, before and after, REFUSE",
+        "3510, operator, operator, never, PASS",
+        "3510, shopper, operator, never, REFUSE"
+    })
+    void aClaimThatCitesTheInputGateIsAdmittedOnlyOnItsAuthorsAllowUnderItsPresentRules(
+            int second, String asker, String citer, String stored, String verdict) {
+        Client operator = serve.operator();
+        var clients = Map.of("shopper", shopper, "colleague", colleague, "operator", operator);
+        String binding = "/api/agents/shopper/input-rules";
+        Runnable bind = () -> {
+            var rule = Map.of("signal", "ETH/USD", "max_age_seconds", 600, "tolerance_pct", 1, "quorum", 2);
+            operator.send("PUT", "/api/gate/input-rules/prices", Map.of("signals", List.of(rule)))
+                    .json();
+            operator.send("PUT", binding, Map.of("rules", "prices")).json();
+        };
+        operator.send("DELETE", binding, null);
+        if (stored.contains("before")) {
+            bind.run();
+        }
         List<Map<String, Object>> rows = Stream.of(3500, second)
                 .map(value -> Map.<String, Object>of(
                         "signal",
@@ -291,18 +315,26 @@ class AnswersTest {
                 .toList();
         var inputs = Map.of(
                 "counterfoil.inputs",
-                shopper.post("/api/gate/inputs", rows).json().path("id").asText());
+                clients.get(asker)
+                        .post("/api/gate/inputs", rows)
+                        .json()
+                        .path("id")
+                        .asText());
+        if (stored.contains("after")) {
+            bind.run();
+        }
         var citing = new HashMap<>(claim("5"));
         citing.put("inputs", inputs);
-        String hash = shopper.post(
+        String hash = clients.get(citer)
+                .post(
                         "/api/decisions",
                         Map.of("action_id", "buy", "decision", "SEND", "risk_band", "under-10", "claim", citing))
                 .json()
                 .path("entry_hash")
                 .asText();
 
-        JsonNode answer = shopper.post(
-                        "/api/decisions/" + hash + "/admit", Map.of("action", paying("5"), "inputs", inputs))
+        JsonNode answer = clients.get(citer)
+                .post("/api/decisions/" + hash + "/admit", Map.of("action", paying("5"), "inputs", inputs))
                 .json();
 
         assertThat(answer.path("verdict").asText()).isEqualTo(verdict);
