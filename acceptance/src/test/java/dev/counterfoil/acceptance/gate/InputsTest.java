@@ -28,7 +28,7 @@ class InputsTest extends GateStory {
     private static final String INPUTS = "/api/gate/inputs";
     private static final String RULES = "/api/gate/input-rules/";
     private static final String HEADER = "signal,source,value,age_seconds,max_age_seconds,tolerance_pct,quorum\n";
-    private static final String LENIENT = HEADER + "ETH/USD,kraken,3500,5,600,50,1";
+    private static final String LENIENT = HEADER + "ETH/USD,kraken,3500,5,60,50,1";
     private static final String PRICES =
             "{'signals': [{'signal': 'ETH/USD', 'max_age_seconds': 60, 'tolerance_pct': 1, 'quorum': %d}]}";
 

@@ -29,12 +29,16 @@ public final class Bundle {
     private static final String AGE = "age_seconds";
     private static final String TIME = "observed_at";
     private static final String SIGNATURE = "signature";
-    private static final int LONGEST_SIGNATURE = 200;
 
     private static final Table TABLE = new Table(
             List.of(SIGNAL, SOURCE, VALUE),
             List.of(AGE, TIME, Limit.MAX_AGE.column, Limit.TOLERANCE.column, Limit.QUORUM.column, SIGNATURE),
-            List.of(VALUE, AGE, Limit.MAX_AGE.column, Limit.TOLERANCE.column, Limit.QUORUM.column));
+            List.of(VALUE, AGE, Limit.MAX_AGE.column, Limit.TOLERANCE.column, Limit.QUORUM.column),
+            // Under rules a limit may be left out, so one under another heading would be dropped without a word.
+            Map.of(
+                    Limit.MAX_AGE.column, Pattern.compile("max(imum)?age|agemax|agelimit"),
+                    Limit.TOLERANCE.column, Pattern.compile("toler|^tol(pct)?$"),
+                    Limit.QUORUM.column, Pattern.compile("quor|qourum|min(imum)?sources")));
 
     /** A title may begin with a bracket too, so what follows it counts. */
     private static final Pattern JSON_OPENING = Pattern.compile("\\[[\\[{\\]\"]|\\{[\"}']");
@@ -142,9 +146,7 @@ public final class Bundle {
 
     private String signature(Row row) {
         String signature = row.text(SIGNATURE);
-        if (signature.length() > LONGEST_SIGNATURE) {
-            throw row.blame(SIGNATURE, new InvalidInput("expected 64 bytes in hex or base64"));
-        } else if (!signature.isEmpty() && ++signatures > Bounds.MOST_SIGNATURES) {
+        if (!signature.isEmpty() && ++signatures > Bounds.MOST_SIGNATURES) {
             throw new InvalidInput("the bundle has more than the limit of " + Bounds.MOST_SIGNATURES + " signed rows");
         }
         return signature;

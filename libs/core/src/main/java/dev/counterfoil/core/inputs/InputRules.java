@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An operator's rules, checked and ready to apply. A caller can tighten them and never loosen them. */
+/** An operator's rules, checked and ready to apply. No limit in a caller's rows can loosen them. */
 public final class InputRules {
     public static final InputRules NONE = new InputRules(null, Map.of(), Map.of());
 

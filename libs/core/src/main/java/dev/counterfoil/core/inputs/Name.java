@@ -20,16 +20,18 @@ record Name(String text, String key) {
     /** What shows as nothing, or as another line, or marks text that was decoded wrongly. */
     private static final Pattern UNSEEN = Pattern.compile(
             "[\\p{C}\\p{Zl}\\p{Zp}\\x{FFFD}\\x{34F}\\x{115F}\\x{1160}\\x{17B4}\\x{17B5}\\x{180B}-\\x{180F}\\x{3164}"
-                    + "\\x{FE00}-\\x{FE0F}\\x{FFA0}\\x{E0100}-\\x{E01EF}]");
+                    + "\\x{2800}\\x{1D159}\\x{FE00}-\\x{FE0F}\\x{FFA0}\\x{E0100}-\\x{E01EF}]");
 
     static Name of(String written) {
-        String text = written.strip();
+        String stripped = written.strip();
+        // Composing can lengthen a name. One that is too long already is not worth the work.
+        boolean plain = isPlain(stripped);
+        String text =
+                plain || stripped.length() > LONGEST ? stripped : Normalizer.normalize(stripped, Normalizer.Form.NFC);
         if (text.length() > LONGEST || isEmpty(text)) {
             throw new InvalidInput("a name has 1 to " + LONGEST + " characters");
         }
-        return isPlain(text)
-                ? new Name(text, text.toLowerCase(Locale.ROOT))
-                : new Name(Normalizer.normalize(text, Normalizer.Form.NFC), folded(text));
+        return new Name(text, plain ? text.toLowerCase(Locale.ROOT) : folded(text));
     }
 
     /** {@link String#strip} leaves the spaces that do not break. */

@@ -53,11 +53,22 @@ final class Signal {
         return found == null ? null : found.value();
     }
 
-    /** Of the rows' limits and the rules', each the stricter. */
+    /**
+     * Of the rows' limits and the rules', each the stricter. A shorter maximum age is not stricter: it can take away
+     * the votes that disagree, and so move the median.
+     */
     Limits limits(@Nullable Limits ruled) {
         return Limits.of(limit -> {
+            Given found = given[Limit.ALL.indexOf(limit)];
             BigDecimal own = ownLimit(limit);
-            if (ruled != null) {
+            if (ruled != null
+                    && found != null
+                    && limit == Limit.MAX_AGE
+                    && found.value().compareTo(ruled.maxAge()) != 0) {
+                throw new InvalidInput("the rules give %s for %s; give the same, or leave it out"
+                                .formatted(Decimals.plain(ruled.maxAge()), name.text()))
+                        .in(layout.place(found.line(), limit.column));
+            } else if (ruled != null) {
                 return own == null ? ruled.get(limit) : limit.stricter(own, ruled.get(limit));
             } else if (own == null) {
                 throw new InvalidInput("no row of " + name.text() + " gives this limit, and no rule does")

@@ -17,25 +17,39 @@ public final class Numbers {
     private final Set<DecimalMark> shown = EnumSet.noneOf(DecimalMark.class);
     private final @Nullable DecimalMark settled;
 
+    /**
+     * Whether the other mark can be taken to group thousands. A limit is often typed in another style than the readings
+     * were saved in, so it shows that only together with the delimiter.
+     */
+    private final boolean firm;
+
     /** The first ambiguous cell that was read, and the mark that it was taken to go with. */
     private String reliant = "";
 
     private @Nullable DecimalMark reliedOn;
 
-    Numbers(char delimiter, Stream<String> opening) {
+    /** {@code main} is the opening of the column that holds the readings, and {@code others} that of the rest. */
+    Numbers(char delimiter, Stream<String> main, Stream<String> others) {
         this.delimiter = delimiter;
-        opening.forEach(cell -> {
-            Numeral numeral = Numeral.of(Numeral.withoutPercent(cell));
-            if (numeral != null && numeral.mark() != null && !numeral.ambiguous()) {
-                shown.add(numeral.mark());
-            }
-        });
+        main.forEach(this::note);
+        boolean byMain = !shown.isEmpty();
+        others.forEach(this::note);
         this.settled = shown.size() == 1 ? shown.iterator().next() : null;
+        this.firm = byMain
+                || (delimiter == ',' && settled == DecimalMark.POINT)
+                || (delimiter == ';' && settled == DecimalMark.COMMA);
+    }
+
+    private void note(String cell) {
+        Numeral numeral = Numeral.of(Numeral.withoutPercent(cell));
+        if (numeral != null && numeral.mark() != null && !numeral.ambiguous()) {
+            shown.add(numeral.mark());
+        }
     }
 
     /** For numbers with no file around them. A point is then decimal. */
     public static Numbers alone() {
-        return new Numbers(',', Stream.empty());
+        return new Numbers(',', Stream.empty(), Stream.empty());
     }
 
     /** A number of percent, with its sign or without. */
@@ -68,7 +82,7 @@ public final class Numbers {
                 written == DecimalMark.POINT && (settled == null ? delimiter != ';' : delimiter == ',');
         DecimalMark decimal = pointIsDecimal ? DecimalMark.POINT : settled;
         BigDecimal thousands = numeral.value().movePointRight(3);
-        if (decimal == null || shown.contains(decimal.other())) {
+        if (decimal == null || (decimal != written && !firm) || shown.contains(decimal.other())) {
             throw new InvalidInput("this could be %s or %s, and the other numbers do not settle which; write %s, or %s0"
                     .formatted(
                             thousands,

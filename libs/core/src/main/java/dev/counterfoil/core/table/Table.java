@@ -1,7 +1,8 @@
 package dev.counterfoil.core.table;
 
 import dev.counterfoil.core.value.InvalidInput;
-import java.io.BufferedInputStream;
+import dev.counterfoil.core.value.Json;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
@@ -9,6 +10,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -21,23 +24,34 @@ public final class Table {
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
 
     /** The header and the decimal mark are looked for in this much of the file. */
-    private static final int OPENING_BYTES = 256 * 1024;
+    private static final int OPENING_CHARS = 256 * 1024;
 
     private static final int HEADER_WITHIN = 50;
+    private static final Pattern LINE = Pattern.compile("[^\\r\\n]*+(?:\\r\\n?|\\n|\\z)");
+    private static final Pattern EMPTY_ROW = Pattern.compile("[\\s,;|\"]*+");
     private static final Pattern DECORATION = Pattern.compile("[^a-z0-9]");
 
     private final List<String> required;
     private final List<String> wanted;
     private final List<String> numeric;
+    private final Map<String, Pattern> lookalikes;
 
-    private record Header(char delimiter, Line line, List<String> names, List<String> missing) {}
+    /** {@code rest} is the opening from the header on. */
+    private record Header(char delimiter, Line line, List<String> names, List<String> missing, String rest) {}
+
+    public Table(List<String> required, List<String> optional, List<String> numeric) {
+        this(required, optional, numeric, Map.of());
+    }
 
     /**
      * Column names are given in snake_case. Other columns are ignored.
      *
      * @param numeric those that hold numbers, and so settle one another's decimal mark; the first is a required one
+     * @param lookalikes where a file lacks one of these columns, a heading is refused if the pattern is found in its
+     *     letters and digits, in lower case
      */
-    public Table(List<String> required, List<String> optional, List<String> numeric) {
+    public Table(List<String> required, List<String> optional, List<String> numeric, Map<String, Pattern> lookalikes) {
+        this.lookalikes = Map.copyOf(lookalikes);
         this.required = List.copyOf(required);
         this.wanted = Stream.concat(required.stream(), optional.stream()).toList();
         this.numeric = List.copyOf(numeric);
@@ -45,32 +59,36 @@ public final class Table {
 
     /** Hands over each row in turn, or throws {@link InvalidInput} naming the line at fault. */
     public void read(InputStream source, Consumer<Row> rows) throws IOException {
-        var in = new BufferedInputStream(source);
-        in.mark(OPENING_BYTES);
-        byte[] opening = in.readNBytes(OPENING_BYTES);
-        in.reset();
-
+        BufferedReader in = Text.of(source);
+        String opening = Text.peek(in, OPENING_CHARS);
         Header header = header(opening);
-        Map<String, Integer> columns = columns(header);
-        List<Line> sample = sample(opening, header);
-        var numbers = new Numbers(
-                header.delimiter(),
-                numeric.stream().filter(columns::containsKey).map(columns::get).flatMap(index -> sample.stream()
-                        .map(line -> line.cell(index))));
-        var layout = new Row.Layout(columns, numbers, "line", "column");
-        String main = numeric.get(0);
-        var width = new Width(
-                header.names().size(), header.delimiter(), main, header.names().indexOf(plain(main)), sample);
+        char delimiter = header.delimiter();
+        List<Line> sample = sample(header, opening.length() == OPENING_CHARS);
         if (sample.isEmpty() && header.line().holdsANumber()) {
             throw header.line()
                     .refused("the rows run on from the header with no line break; curl keeps them with --data-binary");
         }
-        Line.each(in, header.delimiter(), line -> {
-            if (isRow(line, header)) {
+        Map<String, Integer> columns = columns(header);
+        Function<String, Stream<String>> cells = name -> Stream.ofNullable(columns.get(name))
+                .flatMap(index -> sample.stream().map(line -> line.cell(index)));
+        String main = numeric.get(0);
+        var numbers = new Numbers(
+                delimiter, cells.apply(main), numeric.stream().skip(1).flatMap(cells));
+        var layout = new Row.Layout(columns, numbers, "line", "column");
+        var width = new Width(header.names().size(), delimiter, main, columns, sample);
+        var strays = new Strays(delimiter, columns, required.size(), numeric);
+        for (int number = 1; number < header.line().number(); number++) {
+            strays.requireTitle(in.readLine(), number, header.line().number());
+        }
+        Line.each(in, delimiter, header.line().number(), line -> {
+            boolean isRow = isRow(line, header);
+            if (!line.unusual().isEmpty()) {
+                line.unusual().values().forEach(cell -> Text.requireDecoded(cell, line.number()));
+                strays.requireNoneInQuotes(line, isRow);
+            }
+            if (isRow) {
                 width.check(line);
                 rows.accept(new Row(line.number(), line.cells(), layout));
-            } else if (line.number() < header.line().number()) {
-                requireTitle(line, header);
             }
             return true;
         });
@@ -87,38 +105,41 @@ public final class Table {
                 && !line.cells().equals(header.line().cells());
     }
 
-    /** Sorting a sheet can put rows above its header, and they must not pass for a title. */
-    private void requireTitle(Line line, Header header) {
-        if (required.stream().noneMatch(name -> line.cell(header.names().indexOf(plain(name)))
-                        .isEmpty())
-                && Numeral.of(line.cell(header.names().indexOf(plain(numeric.get(0))))) != null) {
-            throw line.refused(
-                    "this row is above the header, on line " + header.line().number() + "; move it below");
-        }
-    }
-
     /** The rows in the opening, but for the last where the cut may have shortened it. */
-    private static List<Line> sample(byte[] opening, Header header) throws IOException {
-        List<Line> lines = Line.sample(opening, header.delimiter(), Integer.MAX_VALUE);
+    private static List<Line> sample(Header header, boolean cut) throws IOException {
+        List<Line> lines =
+                Line.sample(header.rest(), header.delimiter(), header.line().number(), Integer.MAX_VALUE);
         return lines.stream()
-                .limit(lines.size() - (opening.length == OPENING_BYTES ? 1L : 0L))
+                .limit(lines.size() - (cut ? 1L : 0L))
                 .filter(line -> isRow(line, header))
                 .toList();
     }
 
-    /** The first line that names every required column, under any delimiter. */
-    private Header header(byte[] opening) throws IOException {
+    /**
+     * The first line that names every required column, under any delimiter. Each is tried afresh, since a title need
+     * not be valid CSV.
+     */
+    private Header header(String opening) throws IOException {
         Header nearest = null;
-        for (char delimiter : DELIMITERS) {
-            for (Line line : Line.sample(opening, delimiter, HEADER_WITHIN)) {
-                List<String> names = line.cells().stream().map(Table::plain).toList();
-                List<String> missing = required.stream()
-                        .filter(name -> !names.contains(plain(name)))
-                        .toList();
-                if (missing.isEmpty()) {
-                    return new Header(delimiter, line, names, missing);
-                } else if (nearest == null || missing.size() < nearest.missing().size()) {
-                    nearest = new Header(delimiter, line, names, missing);
+        Matcher lines = LINE.matcher(opening);
+        for (int number = 1, tried = 0; tried < HEADER_WITHIN && lines.find(); number++) {
+            if (EMPTY_ROW.matcher(lines.group()).matches()) {
+                continue;
+            }
+            tried++;
+            String rest = opening.substring(lines.start());
+            for (char delimiter : DELIMITERS) {
+                for (Line line : Line.sample(rest, delimiter, number, 1)) {
+                    List<String> names = line.cells().stream().map(Table::plain).toList();
+                    List<String> missing = required.stream()
+                            .filter(name -> !names.contains(plain(name)))
+                            .toList();
+                    if (missing.isEmpty() && line.number() == number) {
+                        return new Header(delimiter, line, names, missing, rest);
+                    } else if (nearest == null
+                            || missing.size() < nearest.missing().size()) {
+                        nearest = new Header(delimiter, line, names, missing, rest);
+                    }
                 }
             }
         }
@@ -137,9 +158,22 @@ public final class Table {
                 throw header.line().refused("the header names " + name + " twice");
             } else if (index >= 0) {
                 columns.put(name, index);
+            } else {
+                requireNoLookalike(name, header);
             }
         }
         return columns;
+    }
+
+    private void requireNoLookalike(String absent, Header header) {
+        Pattern lookalike = lookalikes.get(absent);
+        for (int i = 0; lookalike != null && i < header.names().size(); i++) {
+            if (lookalike.matcher(header.names().get(i)).find()) {
+                throw header.line()
+                        .refused("the column '%s' looks like %s; name it so, or remove it"
+                                .formatted(Json.quotable(header.line().cell(i)), absent));
+            }
+        }
     }
 
     /** {@code Amount (USD)} and {@code amount_usd} are one name, as are {@code Share %} and {@code share_pct}. */

@@ -2,13 +2,18 @@ package dev.counterfoil.core.table;
 
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
  * Catches a row whose cells were pushed along by a delimiter inside a value, as by an unquoted {@code 3,500}. That
  * shows as a filled cell past the header's last. Where the row ended in an empty cell it shows only as one more empty
- * cell, which has to be told from a harmless delimiter at the end of a line.
+ * cell, which has to be told from a harmless delimiter at the end of a line. Where an ignored column takes it
+ * up, the row is no wider than the header, and only the other rows can show it.
  */
 final class Width {
     private static final Pattern THOUSANDS = Pattern.compile("[-+$\u2212]*[1-9]\\d{0,2},\\d{3}(\\.\\d+)?");
@@ -20,15 +25,26 @@ final class Width {
     private final int narrowest;
     private final boolean allSplit;
 
-    /** The column, at {@code index}, is the one whose numbers may be large. */
-    Width(int width, char delimiter, String column, int index, List<Line> sample) {
+    /** Whether the narrowest row ends in a word, so that a word may be what was pushed along. */
+    private final boolean endsInAWord;
+
+    /** Whether the next column is ignored, and has no number that could not be the end of a split one. */
+    private final boolean nextIsSpare;
+
+    /** {@code column} is the one whose numbers may be large, and {@code read} gives the index of each that is read. */
+    Width(int width, char delimiter, String column, Map<String, Integer> read, List<Line> sample) {
         this.width = width;
         this.commas = delimiter == ',';
         this.column = column;
-        this.index = index;
-        this.narrowest =
-                sample.stream().mapToInt(line -> line.cells().size()).min().orElse(width);
+        this.index = Objects.requireNonNull(read.get(column));
+        Optional<Line> shortest =
+                sample.stream().min(Comparator.comparingInt(line -> line.cells().size()));
+        this.narrowest = shortest.map(line -> line.cells().size()).orElse(width);
+        this.endsInAWord =
+                shortest.filter(line -> isAWord(line.cell(narrowest - 1))).isPresent();
         this.allSplit = sample.stream().allMatch(this::looksSplit);
+        this.nextIsSpare = !read.containsValue(index + 1)
+                && sample.stream().allMatch(line -> looksSplit(line) || Numeral.of(line.cell(index + 1)) == null);
     }
 
     void check(Line line) {
@@ -38,10 +54,25 @@ final class Width {
             throw commas && looksSplit(line)
                     ? new InvalidInput("the row has " + cells + " cells and the header has " + width
                                     + "; if this is one number, write it without the comma")
-                            .in("line " + line.number() + ", column " + column + ", '" + Json.quotable(joined(line))
-                                    + "'")
+                            .in(place(line))
                     : line.refused(counts + "; put quotes around a value that holds the delimiter");
+        } else if (commas && cells <= width && mayBePushed(line) && looksSplit(line)) {
+            throw new InvalidInput("this could be one number or two cells; write it without the comma, or the first as "
+                            + line.cell(index) + ".0")
+                    .in(place(line));
         }
+    }
+
+    private boolean mayBePushed(Line line) {
+        return nextIsSpare || (line.cells().size() > narrowest && (endsInAWord || !isAWord(line.cell(narrowest))));
+    }
+
+    private static boolean isAWord(String cell) {
+        return !cell.isEmpty() && Numeral.of(Numeral.withoutPercent(cell)) == null;
+    }
+
+    private String place(Line line) {
+        return "line " + line.number() + ", column " + column + ", '" + Json.quotable(joined(line)) + "'";
     }
 
     private boolean spills(Line line) {

@@ -7,6 +7,7 @@ import static dev.counterfoil.core.inputs.Bundles.judge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -99,6 +100,31 @@ class PropertiesTest {
             rows.add(random.nextInt(rows.size()), row(0, 61 + random.nextInt(100)));
             assertThat(meaning(of(rows), Status.STALE)).as("%s", rows).isEqualTo(before);
         }
+    }
+
+    @Test
+    void noLimitsInRowsTurnABlockUnderRulesIntoAnAllow() {
+        InputRules rules = Bundles.rules(
+                "{'signals': [{'signal': 's0', 'max_age_seconds': 60, 'tolerance_pct': 0.5, 'quorum': 2}]}");
+        int compared = 0;
+        for (int trial = 0; trial < 10 * TRIALS; trial++) {
+            String rows = HEADER
+                    + String.join(
+                            "\n",
+                            rows().stream().filter(row -> row.startsWith("s0")).toList());
+            if (judge(rows.replace(",60,1,2", ",,,"), rules).decision() == Result.Decision.ALLOW) {
+                continue;
+            }
+            String limited = rows.replace(
+                    ",60,1,2", "," + random.nextInt(5) * 20 + "," + random.nextInt(4) + "," + (1 + random.nextInt(3)));
+            try {
+                assertThat(judge(limited, rules).decision()).as(limited).isEqualTo(Result.Decision.BLOCK);
+                compared++;
+            } catch (InvalidInput refused) {
+                assertThat(refused).hasMessageContaining("the rules give 60");
+            }
+        }
+        assertThat(compared).isGreaterThan(100);
     }
 
     @Test

@@ -152,6 +152,91 @@ class ReadingTest {
     }
 
     @Test
+    void aBadRowAboveTheHeaderIsNoTitle() {
+        refuses("q,c,NaN,1,60,1,2\n" + EXAMPLE, "line 1: this row is above the header");
+        refuses("Title\nq,c,,1,60,1,2\n" + EXAMPLE, "line 2: this row is above the header");
+        refuses("q,c,NaN,2027-01-02T11:59:30Z\n" + TIMED, "line 1: this row is above the header");
+    }
+
+    @Test
+    void aTitleNeedNotBeValidCsv() {
+        for (String title :
+                List.of("\"Daily\" readings\n", "\"Daily\n", "\"Two\r\nlines\"\r\n", "Saved,2027-01-02,daily\n")) {
+            assertThat(judge(title + EXAMPLE)).as(title).isEqualTo(judge(EXAMPLE));
+        }
+        refuses("\"Daily\" readings\n" + HEADER + "p,a,NaN,1,60,1,1", "line 3, column value");
+    }
+
+    @Test
+    void aStrayQuoteCannotSwallowARow() {
+        String noted = HEADER.replace("\n", ",note\n");
+        String why = "line 2: a quoted cell runs on";
+        refuses(noted + "p,b,100,1,60,1,1,\"\nq,c,200,1,60,1,2,\"\n", why);
+        refuses(noted + "p,b,100,1,60,1,1,\"see\rq,c,NaN,1,60,1,2,5 inch\"", why);
+        refuses("note," + HEADER + "\",q,c,200,1,60,1,2\n\",p,b,100,1,60,1,1", why);
+        assertThat(first("note," + HEADER + "\"one, two\nthree, four, five\",p,b,100,1,60,1,1")
+                        .value())
+                .isEqualTo("100");
+    }
+
+    @Test
+    void anUnquotedCommaThatAnIgnoredColumnTakesUpIsRefused() {
+        String valueLast = "signal,source,age_seconds,max_age_seconds,tolerance_pct,quorum,value,note\n";
+        String noted = HEADER.replace("\n", ",note\n");
+        String why = "line 2, column value, '3,500': this could be one number or two cells";
+        refuses(valueLast + "p,a,5,60,1,1,3,500\np,c,5,60,1,1,950", why);
+        refuses(valueLast + "p,a,5,60,1,1,3,500\np,b,5,60,1,1,3,900", why);
+        refuses(noted + "p,a,3,500,5,600,1,1\nq,c,950,5,60,1,1", why);
+
+        assertThat(first(valueLast + "p,a,5,60,1,1,3,500\np,b,5,60,1,1,3,42").value())
+                .isEqualTo("3");
+        assertThat(first(noted + "p,a,22,400,600,1,1,late\np,b,23,5,600,1,1").value())
+                .isEqualTo("22");
+    }
+
+    @Test
+    void aTypedLimitAloneDoesNotMakeAValueAThousandTimesLarger() {
+        String rows = SEMICOLONS + "p;a;1,085;1;60;0.5;2\np;b;1,086;1;60;0.5;2";
+        String doubt = "line 2, column value, '1,085': this could be 1085 or 1.085";
+        refuses(rows, doubt);
+        refuses(rows.replace(';', '\t'), doubt);
+        assertThat(first(rows + "\np;c;999.5;1;;;").value()).isEqualTo("1085");
+        assertThat(first(rows.replace("0.5", "0,5")).value()).isEqualTo("1.085");
+    }
+
+    @Test
+    void aHeadingThatNearlyNamesALimitIsRefused() {
+        refuses(
+                EXAMPLE.replace("max_age_seconds", "Max age (s)"),
+                "line 1: the column 'Max age (s)' looks like max_age_seconds");
+        refuses(
+                EXAMPLE.replace("tolerance_pct", "Tolerance"),
+                "line 1: the column 'Tolerance' looks like tolerance_pct");
+        refuses(EXAMPLE.replace("quorum", "quorom"), "line 1: the column 'quorom' looks like quorum");
+        assertThat(judge(EXAMPLE.replace("quorum", "quorum,quorum met"))).isEqualTo(judge(EXAMPLE));
+    }
+
+    @Test
+    void bytesThatAreNotTextAreRefusedWithTheirLine() {
+        String noted = HEADER.replace("\n", ",note\n");
+        Map.of(
+                        "20\u00b0C\n" + EXAMPLE,
+                        1,
+                        noted + "p,a,1,1,60,1,1,\n".repeat(30_000) + "p,b,1,1,60,1,1,20\u00b0C",
+                        30_002)
+                .forEach((text, line) -> assertThatThrownBy(
+                                () -> Bundle.read(text.getBytes(StandardCharsets.ISO_8859_1), NOW, Bounds.OFFLINE))
+                        .hasMessageStartingWith("line " + line + ": this is not UTF-8"));
+    }
+
+    @Test
+    void aNameCannotHoldABlankBrailleCellOrGrowPastItsLimit() {
+        assertThatThrownBy(() -> judge(HEADER + "p,a\u2800,1,1,60,1,1")).hasMessageContaining("U+2800");
+        assertThatThrownBy(() -> judge(HEADER + "p," + "\u095b".repeat(90) + ",1,1,60,1,1"))
+                .hasMessageContaining("a name has 1 to 100 characters");
+    }
+
+    @Test
     void aTimeNeedsItsZoneAndMayBeTwoSecondsAhead() {
         Map.of(
                         "2027-01-02T11:59:30Z",

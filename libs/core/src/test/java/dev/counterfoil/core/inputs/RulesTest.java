@@ -53,16 +53,31 @@ class RulesTest {
     }
 
     @Test
-    void aCallerCanTightenEachLimitAndLoosenNone() {
+    void aCallerCanTightenToleranceAndQuorumAndLoosenNeither() {
         Function<String, String> applied = limits -> {
             Result.SignalResult signal =
                     judge(HEADER + "ETH/USD,a,1,1," + limits, plain).signals().get(0);
             return signal.maxAgeSeconds() + "," + signal.tolerancePct() + "," + signal.quorum();
         };
 
-        assertThat(applied.apply("600,50,1")).isEqualTo("60,1,2");
-        assertThat(applied.apply("30,0.5,3")).isEqualTo("30,0.5,3");
-        assertThat(applied.apply("30,50,")).isEqualTo("30,1,2");
+        assertThat(applied.apply("60.0,50,1")).isEqualTo("60,1,2");
+        assertThat(applied.apply(",0.5,3")).isEqualTo("60,0.5,3");
+        assertThat(applied.apply(",50,")).isEqualTo("60,1,2");
+    }
+
+    @Test
+    void aMaximumAgeOtherThanTheRulesIsRefused() {
+        for (String age : List.of("10", "600")) {
+            assertThatThrownBy(() -> judge(HEADER + "ETH/USD,a,1,1,,,\nETH/USD,b,1,1," + age + ",,", plain))
+                    .hasMessageStartingWith("line 3, column max_age_seconds: the rules give 60 for ETH/USD");
+        }
+    }
+
+    @Test
+    void aLongSignatureMattersOnlyForASourceWithAKey() {
+        String rest = ",3500.5," + TIME + ",," + "x".repeat(300);
+
+        assertThat(fateOf("ETH/USD,a" + rest, "ETH/USD,b" + rest)).isEqualTo("bad_signature accepted");
     }
 
     @Test
