@@ -101,7 +101,7 @@ class InputsTest extends GateStory {
             assertThat(content.path("decision").asText()).isEqualTo("allow");
             assertThat(Instant.parse(content.path("fresh_until").asText()))
                     .isEqualTo(
-                            Instant.parse(answer.path("evaluated_at").asText()).plusSeconds(595));
+                            Instant.parse(answer.path("evaluated_at").asText()).plusSeconds(55));
         }
         assertThat(key.get(pathOf(answer)).ok()).isEqualTo(answer);
         assertThat(operator.get(pathOf(answer)).ok()).isEqualTo(answer);
