@@ -25,7 +25,7 @@ final class Ballot {
 
     private record Band(BigDecimal center, BigDecimal low, BigDecimal high) {
         static Band around(BigDecimal center, BigDecimal tolerancePct) {
-            BigDecimal reach = center.abs().multiply(tolerancePct).movePointLeft(2);
+            BigDecimal reach = center.abs().multiply(tolerancePct).scaleByPowerOfTen(-2);
             return new Band(center, center.subtract(reach), center.add(reach));
         }
 
@@ -66,6 +66,9 @@ final class Ballot {
 
     /** The row of each source that has a vote. */
     private int[] votes() {
+        if (statuses.length == 1) {
+            return statuses[0] == Status.SUPERSEDED ? new int[] {0} : new int[0];
+        }
         Map<String, Newest> bySource = new HashMap<>(statuses.length * 4 / 3 + 1);
         var newestOf = new Newest[statuses.length];
         for (int i = 0; i < statuses.length; i++) {
@@ -107,6 +110,12 @@ final class Ballot {
 
     private void agree(int[] votes) {
         if (votes.length == 0) {
+            return;
+        } else if (votes.length == 1) {
+            // A lone vote is its own centre, and so inside any band.
+            center = rows.get(votes[0]).value();
+            statuses[votes[0]] = Status.ACCEPTED;
+            accepted = 1;
             return;
         }
         var values = new BigDecimal[votes.length];
@@ -164,14 +173,21 @@ final class Ballot {
 
     /** Such as: 1 source is accepted, and the quorum is 2 (other rows: 2 deviant). */
     private String shortfall() {
-        Map<Status, Integer> others = new EnumMap<>(Status.class);
-        for (Status status : statuses) {
-            others.merge(status, 1, Integer::sum);
+        var text = new StringBuilder(48)
+                .append(accepted)
+                .append(accepted == 1 ? " source is" : " sources are")
+                .append(" accepted, and the quorum is ")
+                .append(limits.quorum());
+        if (accepted < statuses.length) {
+            Map<Status, Integer> others = new EnumMap<>(Status.class);
+            for (Status status : statuses) {
+                others.merge(status, 1, Integer::sum);
+            }
+            others.remove(Status.ACCEPTED);
+            var counts = new StringJoiner(", ", " (other rows: ", ")");
+            others.forEach((status, count) -> counts.add(count + " " + status.word()));
+            text.append(counts);
         }
-        others.remove(Status.ACCEPTED);
-        var counts = new StringJoiner(", ", " (other rows: ", ")").setEmptyValue("");
-        others.forEach((status, count) -> counts.add(count + " " + status.word()));
-        return accepted + (accepted == 1 ? " source is" : " sources are") + " accepted, and the quorum is "
-                + limits.quorum() + counts + ".";
+        return text.append('.').toString();
     }
 }

@@ -53,6 +53,7 @@ public final class Bundle {
     private final @Nullable Name[] recentNames = new Name[4096];
 
     private final Function<String, Name> names = this::name;
+    private @Nullable Signal previous;
     private int rows;
     private int signatures;
 
@@ -108,6 +109,10 @@ public final class Bundle {
         Instant time = row.has(TIME) ? time(row) : null;
         signal.observations.add(new Observation(source, value, age(row, time), time, signature(row)));
         signal.takeLimits(row);
+        if (previous != null && previous != signal) {
+            signal.shareLimits(previous);
+        }
+        previous = signal;
     }
 
     private Name name(String text) {

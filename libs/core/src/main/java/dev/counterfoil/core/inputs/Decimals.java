@@ -1,18 +1,48 @@
 package dev.counterfoil.core.inputs;
 
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** Exact arithmetic that {@link BigDecimal} lacks. */
 final class Decimals {
     private static final BigDecimal HALF = new BigDecimal("0.5");
     private static final int FEW = 16;
+    private static final int FITS_A_LONG = 18;
 
     private Decimals() {}
 
     /** The one way that a number is written in an answer or a signed message: no exponent and no trailing zero. */
     static String plain(BigDecimal number) {
+        if (number.scale() == 0) {
+            // This form is cached, and rows share their small whole numbers.
+            return number.toString();
+        } else if (number.scale() > 0 && number.scale() <= FITS_A_LONG && number.precision() <= FITS_A_LONG) {
+            return plain(number.scaleByPowerOfTen(number.scale()).longValue(), number.scale());
+        }
         return (number.scale() > 0 ? number.stripTrailingZeros() : number).toPlainString();
+    }
+
+    /** A report writes millions of these, and the JDK's way makes a dozen objects for each. */
+    private static String plain(long unscaled, int scale) {
+        long digits = Math.abs(unscaled);
+        int places = scale;
+        for (; places > 0 && digits % 10 == 0; places--) {
+            digits /= 10;
+        }
+        var text = new byte[FITS_A_LONG + "-0.".length()];
+        int at = text.length;
+        for (int place = 0; digits > 0 || place <= places; place++) {
+            if (place == places && places > 0) {
+                text[--at] = '.';
+            }
+            text[--at] = (byte) ('0' + digits % 10);
+            digits /= 10;
+        }
+        if (unscaled < 0) {
+            text[--at] = '-';
+        }
+        return new String(text, at, text.length - at, StandardCharsets.ISO_8859_1);
     }
 
     static BigDecimal seconds(long whole, int nanos) {

@@ -138,6 +138,15 @@ class PropertiesTest {
     }
 
     @Test
+    void aNumberIsWrittenAsTheJdkWritesItWithoutTrailingZeros() {
+        for (int trial = 0; trial < 40 * TRIALS; trial++) {
+            var number = BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(24) - 2);
+            assertThat(Decimals.plain(number))
+                    .isEqualTo(number.stripTrailingZeros().toPlainString());
+        }
+    }
+
+    @Test
     void theMedianIsThatOfTheSortedValuesWhateverTheirOrder() {
         for (int trial = 0; trial < TRIALS; trial++) {
             int size = 1 + random.nextInt(600);
