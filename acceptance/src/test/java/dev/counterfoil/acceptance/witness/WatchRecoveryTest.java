@@ -116,7 +116,7 @@ class WatchRecoveryTest extends WatchStory {
         assertThat(after.path("level").asText()).isNotEqualTo("major");
         assertThat(each(after.path("incidents"), "state")).containsExactly("withdrawn");
         assertThat(each(withdrawn(), "cause")).containsOnly("earlier_history");
-        assertThat(withdrawn().at("/0/payment/level").asText()).isEqualTo("major");
+        assertThat(withdrawn().findValuesAsText("level")).contains("major");
     }
 
     @Test

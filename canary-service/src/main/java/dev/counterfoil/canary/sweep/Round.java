@@ -76,8 +76,11 @@ final class Round {
                 rows = after(rows.get(rows.size() - 1).getUUID("id"))) {
             Map<Boolean, List<Row>> known =
                     rows.stream().collect(Collectors.groupingBy(row -> row.getLong("read_to") != null));
-            if (known.containsKey(true)) {
-                compare(known.get(true).stream().map(Watched::of).toList());
+            List<Watched> group = known.getOrDefault(true, List.of()).stream()
+                    .map(Watched::of)
+                    .toList();
+            if (!group.isEmpty()) {
+                compare(group);
             }
             known.getOrDefault(false, List.of()).forEach(this::begin);
         }

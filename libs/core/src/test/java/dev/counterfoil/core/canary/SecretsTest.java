@@ -140,7 +140,7 @@ class SecretsTest {
     @Test
     void everyDecoyWouldBeRefusedAndItsPublicPartIsNot() {
         for (int i = 0; i < 60; i++) {
-            Kind kind = Kind.values()[i % 6];
+            Kind kind = List.of(Kind.values()).get(i % 6);
             Decoy decoy =
                     Decoy.make(kind, WebUrl.parse("https://files.example/old").orElseThrow(), random);
             kind.require(decoy.publicPart());
