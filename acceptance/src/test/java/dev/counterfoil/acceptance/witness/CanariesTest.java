@@ -1,5 +1,7 @@
 package dev.counterfoil.acceptance.witness;
 
+import dev.counterfoil.testkit.rpc.RpcFront;
+
 import static dev.counterfoil.database.ServiceRole.CANARY;
 import static dev.counterfoil.database.ServiceRole.GATE;
 import static dev.counterfoil.devnet.Devnet.usd;
@@ -186,6 +188,7 @@ class CanariesTest extends CanaryStory {
                         .ok()
                         .findValuesAsText("code"))
                 .contains("paused"));
+        assertThat(agent.post("/api/gate/check", asked.formatted(thief)).body()).doesNotContain("anary", id);
         assertThat(agent.post("/api/gate/check", asked.formatted(treasury), "Idempotency-Key", "once")
                         .body())
                 .doesNotContain("anary", id);
@@ -193,6 +196,50 @@ class CanariesTest extends CanaryStory {
         assertThat(fires(id)).containsExactly("test", "gate_check");
         assertThat(canary(id).at("/fires/0/observed/0/detail").asText()).contains("agent buyer", "$2.5");
         assertThat(canary(id).at("/fires/0/paused_agent").asText()).isEqualTo("buyer");
+
+        agent.post("/api/gate/check", "{'payee': '%s', 'asset': '%s', 'amount': '1'}".formatted(treasury, thief)).refused(422, "asset");
+        eventually(() -> assertThat(fires(id)).containsExactly("test", "gate_check", "gate_check"));
+    }
+
+    @Test
+    void aBlockFullOfNoiseAndANodeThatHasForgottenThePastBlindNothing() {
+        Wallet flooded = chain.wallet();
+        Wallet key = chain.wallet();
+        String floodedId = bait(flooded);
+        String id = bait(key);
+        RpcFront node = world.node(CANARY);
+        try {
+            chain.poisoner().zeroValue(flooded.address(), thief);
+            key.paysByAuthorization(thief, Usd.ZERO);
+            node.logsPerAnswer(0);
+            sweep();
+            assertThat(fires(id)).containsExactly("authorization");
+            assertThat(triggers(canary(floodedId).path("noise"))).containsExactly("zero_value");
+
+            node.unlimited().pruneBelow(chain.blocks().mine(400) - 300);
+            key.cancelsAuthorization(Abi.keccak("later"));
+            admin(CANARY).post("/api/canary/run", "").refused(503, "not checked");
+            assertThat(fires(id)).containsExactly("authorization", "authorization");
+            assertThat(canary(floodedId).path("state").asText()).isEqualTo("not_checked");
+        } finally {
+            node.unlimited().pruneBelow(0);
+        }
+        sweep();
+    }
+
+    @Test
+    void aNodeThatIsBehindTheBaselineFiresNothing() {
+        Wallet key = chain.wallet();
+        chain.issuer().sendsNative(key.address(), BigInteger.TEN);
+        String id = bait(key);
+        world.node(CANARY).lag(5);
+        try {
+            sweep();
+        } finally {
+            world.node(CANARY).lag(0);
+        }
+        sweep();
+        assertThat(fires(id)).isEmpty();
     }
 
     @Test
@@ -216,7 +263,9 @@ class CanariesTest extends CanaryStory {
                         .ok())
                 .isEqualTo(fire);
         assertThat(fire.at("/observed/0/reported/untrusted").asBoolean()).isTrue();
-        assertThat(canaries.get("/api/canary/log").ok().path("items")).containsExactly(fire);
+        canaries.post("/api/canary/ingest", "{'name': 'tool_4', 'observed': 'bot (+https://bot.example)'}").refused(400, "has fired");
+        assertThat(canary(ids.get(4)).path("fires").toString()).contains("reported").doesNotContain("bot.example");
+        assertThat(canaries.get("/api/canary/log?canary=" + ids.get(3)).ok().path("items")).containsExactly(fire);
 
         assertThat(canaries.post("/api/canary/" + ids.get(3) + "/retire", "")
                         .ok()

@@ -30,7 +30,7 @@ import org.web3j.crypto.Credentials;
 import org.web3j.crypto.MnemonicUtils;
 
 class CanarySecrecyTest extends CanaryStory {
-    private static final List<ServiceRole> SERVICES = List.of(CANARY, GATE, INDEXER, STATUS);
+    private static final List<ServiceRole> SERVICES = List.of(CANARY, GATE, INDEXER, STATUS, ServiceRole.WATCH, ServiceRole.BLAST, ServiceRole.PASS);
 
     /** Every row of every table, as text and with bytes read as text too. */
     private List<String> tablesHolding(List<String> texts) {

@@ -143,9 +143,14 @@ public class CanariesResource {
             content = @Content(mediaType = MediaType.APPLICATION_JSON, schema = @Schema(implementation = Hit.class)))
     public Fire ingest(@Context RoutingContext http, byte[] body) {
         long operator = writer(http);
-        Hit hit = Screen.read(body, Hit.class);
-        return fire(
+        Screen.Report<Hit> report = Screen.report(body, Hit.class);
+Hit hit = report.hit();
+Fire fire = fire(
                 http, operator, hit.id() == null ? canaries.find(operator, hit.part()) : hit.id(), hit.observation());
+if (report.withheld() != null) {
+throw Code.INVALID_REQUEST.because(report.withheld()).with("fire", fire.id());
+}
+return fire;
     }
 
     @POST

@@ -1,5 +1,9 @@
 package dev.counterfoil.canary.sweep;
 
+import java.util.ArrayList;
+import dev.counterfoil.core.canary.Baseline;
+import java.math.BigInteger;
+
 import dev.counterfoil.chain.Chain;
 import dev.counterfoil.chain.rpc.RpcFailure;
 import dev.counterfoil.core.canary.AccountState;
@@ -50,7 +54,10 @@ public final class Baselines {
             long chainId = reading.getKey().profile().id();
             Lookout lookout = reading.getValue();
             AccountState state = Objects.requireNonNull(lookout.states.get(address));
-            stored = stored.call(() -> Sql.together(List.of(
+            // Its balance too, in case a reorg takes that away and brings it back.
+var seen = new ArrayList<>(new Baseline(state.nonce(), BigInteger.ZERO, state.codeHash()).changes(state, lookout.head.number()));
+seen.addAll(lookout.traces(address, -1));
+stored = stored.call(() -> Sql.together(List.of(
                             Sql.of(
                                             "insert into canary.watch values ($1, $2, $3, $4, $5, $6, $3, $7) on conflict do nothing")
                                     .with(
@@ -63,7 +70,7 @@ public final class Baselines {
                                             lookout.began),
                             Sql.of("insert into canary.seen select $1, $2, unnest($3::text[]) on conflict do nothing")
                                     .with(plant, chainId)
-                                    .column(lookout.traces(address, -1), Sighting::key)))
+                                    .column(seen, Sighting::key)))
                     .run(transaction));
         }
         return stored;

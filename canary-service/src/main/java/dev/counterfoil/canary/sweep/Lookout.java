@@ -1,5 +1,8 @@
 package dev.counterfoil.canary.sweep;
 
+import java.util.function.Function;
+import io.smallrye.mutiny.Uni;
+
 import dev.counterfoil.chain.Chain;
 import dev.counterfoil.chain.ChainProfile;
 import dev.counterfoil.chain.Listing;
@@ -32,6 +35,8 @@ final class Lookout {
     private static final int LEAST_READ_AGAIN = 64;
     private static final Duration OLDEST_HEAD = Duration.ofMinutes(2);
 
+    private static final Duration RECENT = Duration.ofMinutes(3);
+
     /** A long absence is made up in parts, each of which is committed. */
     private static final Duration LONGEST_SCAN = Duration.ofSeconds(10);
 
@@ -63,7 +68,8 @@ final class Lookout {
     static BlockHeader head(Chain chain) {
         BlockHeader head = chain.rpc().header(Rpc.LATEST, Priority.HEAD).await().indefinitely();
         if (!chain.profile().minesOnDemand() && head.time().plus(OLDEST_HEAD).isBefore(Instant.now())) {
-            throw Code.UNAVAILABLE.because("the node's newest block is more than two minutes old");
+            chain.rpc().turn();
+throw Code.UNAVAILABLE.because("the node's newest block is more than two minutes old");
         }
         return head;
     }
@@ -75,17 +81,38 @@ final class Lookout {
 
     /** Reads the logs from a little before this block towards the head. What was read before a failure is kept. */
     void scan(long readBefore) {
-        readTo = Math.max(-1, Math.min(readBefore, head.number()) - readAgain(chain));
-        Instant deadline = Instant.now().plus(LONGEST_SCAN);
-        while (readTo < head.number() && (readTo <= readBefore || Instant.now().isBefore(deadline))) {
-            long width = Math.min(
-                    head.number() - readTo, Math.min(widest, chain.rpc().span()));
-            try {
-                read(readTo + 1, readTo + width);
-                readTo += width;
-            } catch (RpcFailure refusal) {
-                adapt(refusal, width);
+        long reached = Math.min(readBefore, head.number());
+        readTo = Math.max(-1, reached - readAgain(chain));
+        // However long the past takes, or if it is gone for good, what has just happened must fire.
+        long recent = head.number() - readAgain(chain) - RECENT.dividedBy(chain.profile().blockTime());
+        for (long at = recent; recent > reached && at < head.number(); ) {
+            at = readOn(at, head.number());
+        }
+        long end = recent > reached ? recent : head.number();
+        while (readTo < reached) {
+            readTo = readOn(readTo, end);
+        }
+        for (Instant deadline = Instant.now().plus(LONGEST_SCAN); readTo < end && Instant.now().isBefore(deadline); ) {
+            readTo = readOn(readTo, end);
+        }
+        readTo = readTo == end ? head.number() : readTo;
+    }
+
+    /** Reads as far beyond a block as one call reaches, and gives the last block that is then read. */
+    private long readOn(long after, long end) {
+        long width = Math.min(end - after, Math.min(widest, chain.rpc().span()));
+        try {
+            read(filter -> chain.rpc().logsOnce(filter, after + 1, after + width, Priority.BACKGROUND));
+            widest = Math.max(widest, 2 * width);
+            return after + width;
+        } catch (RpcFailure refusal) {
+            if (refusal.kind() == Kind.TOO_LARGE && width == 1 && !anyContract) {
+                // Anyone can fill a block with empty transfers. No limit on logs applies to its receipts.
+                read(filter -> chain.rpc().logsFromReceipts(filter, after + 1, Priority.BACKGROUND));
+                return after + 1;
             }
+            adapt(refusal, width);
+            return after;
         }
     }
 
@@ -103,7 +130,7 @@ final class Lookout {
                         .toList());
     }
 
-    private void read(long from, long to) {
+    private void read(Function<LogFilter, Uni<List<Log>>> source) {
         List<Address> contracts = Stream.concat(listed.keySet().stream(), Stream.of(ChainProfile.PERMIT2))
                 .toList();
         for (int position = 1; position <= 2; position++) {
@@ -111,8 +138,7 @@ final class Lookout {
             LogFilter filter = anyContract
                     ? LogFilter.anywhere(events)
                     : LogFilter.of(contracts).topic(0, events);
-            for (Log log : chain.rpc()
-                    .logsOnce(filter.party(position, addresses), from, to, Priority.BACKGROUND)
+            for (Log log : source.apply(filter.party(position, addresses))
                     .await()
                     .indefinitely()) {
                 if (log.topics().size() > position) {
@@ -131,7 +157,10 @@ final class Lookout {
         } else if (refusal.kind() == Kind.TOO_LARGE && width > 1) {
             widest = width / 2;
         } else if (refusal.kind() != Kind.RANGE_TOO_WIDE || width == 1) {
-            throw refusal;
+if (refusal.kind() == Kind.PRUNED) {
+chain.rpc().turn();
+}
+throw refusal;
         }
     }
 }

@@ -59,6 +59,15 @@ final class Round {
         AccountState in(Lookout reading) {
             return Objects.requireNonNull(reading.states.get(address));
         }
+
+        /** A node that is behind the baseline shows the past, which is no change. */
+        boolean isShownBy(Lookout reading) {
+            return reading.head.number() >= since;
+        }
+
+        Baseline after(Lookout reading) {
+            return isShownBy(reading) ? baseline.after(in(reading)) : baseline;
+        }
     }
 
     Round(Pool pool, Fires fires, Chain chain) {
@@ -122,15 +131,14 @@ final class Round {
         Sql advance = Sql.of(ADVANCE)
                 .with(chainId, head, reading.readTo(), reading.readTo() == head ? reading.began : null)
                 .column(group, Watched::plant)
-                .column(group, each -> each.baseline.after(each.in(reading)).nonce())
-                .column(group, each -> each.baseline.after(each.in(reading)).wei());
+                .column(group, each -> each.after(reading).nonce())
+                .column(group, each -> each.after(reading).wei());
         Session.await(fires.append(transaction -> advance.run(transaction).replaceWith(touches)));
     }
 
-    /** A node that is behind the baseline shows the past, which is no change. */
     private Touch touch(Watched each, Lookout reading) {
         long head = reading.head.number();
-        var sightings = new ArrayList<>(head < each.since ? List.of() : each.baseline.changes(each.in(reading), head));
+        var sightings = new ArrayList<>(each.isShownBy(reading) ? each.baseline.changes(each.in(reading), head) : List.of());
         sightings.addAll(reading.traces(each.address, each.since - Lookout.readAgain(chain)));
         return new Touch(each.plant, chainId, sightings);
     }

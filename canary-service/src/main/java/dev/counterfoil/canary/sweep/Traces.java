@@ -1,5 +1,9 @@
 package dev.counterfoil.canary.sweep;
 
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Set;
+
 import static dev.counterfoil.chain.TokenEvent.APPROVAL;
 import static dev.counterfoil.chain.TokenEvent.AUTHORIZATION_CANCELED;
 import static dev.counterfoil.chain.TokenEvent.AUTHORIZATION_USED;
@@ -36,11 +40,22 @@ final class Traces {
     private final Map<Address, Token> listed;
     private final Address canary;
     private final List<Log> logs;
+    private final Set<Address> transferred = new HashSet<>();
+
+    /** The nonce of each listed token's first authorization. */
+    private final Map<Address, Bytes32> authorized = new HashMap<>();
 
     private Traces(Map<Address, Token> listed, Address canary, List<Log> logs) {
         this.listed = listed;
         this.canary = canary;
         this.logs = logs;
+for (Log log : logs) {
+if (log.topics().get(0).equals(TRANSFER)) {
+transferred.add(log.address());
+} else if (listed.containsKey(log.address()) && isAuthorization(log)) {
+authorized.putIfAbsent(log.address(), log.topics().get(2));
+}
+}
     }
 
     /** From logs of any number of transactions, each of which names the canary. */
@@ -91,9 +106,7 @@ final class Traces {
         } else if (event instanceof TokenEvent.Approval approval) {
             // Some tokens log what is left of the allowance whenever anyone calls transferFrom, even for nothing.
             boolean anyones = approval.units().signum() == 0
-                    && logs.stream()
-                            .anyMatch(other -> other.address().equals(log.address())
-                                    && other.topics().get(0).equals(TRANSFER));
+                    && transferred.contains(log.address());
             return anyones
                     ? null
                     : seen(
@@ -117,13 +130,7 @@ final class Traces {
         // After a reorg, anyone may send the same authorization or permit in another transaction. A permit logs no
         // nonce, so it is known by its terms alone.
         boolean permit = trigger == Trigger.APPROVAL || trigger == Trigger.PERMIT2;
-        Bytes32 occasion = logs.stream()
-                .filter(other -> other.address().equals(log.address())
-                        && listed.containsKey(log.address())
-                        && isAuthorization(other))
-                .map(other -> other.topics().get(2))
-                .findFirst()
-                .orElse(log.txHash());
+        Bytes32 occasion = authorized.getOrDefault(log.address(), log.txHash());
         return new Sighting(
                 Bytes32.of(Hashes.sha256(((permit ? "" : occasion.hex()) + what).getBytes(UTF_8)))
                         .hex(),

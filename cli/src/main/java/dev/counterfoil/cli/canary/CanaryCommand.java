@@ -1,5 +1,7 @@
 package dev.counterfoil.cli.canary;
 
+import dev.counterfoil.core.value.InvalidInput;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.cli.client.Api;
 import dev.counterfoil.cli.client.ClientOptions;
@@ -45,7 +47,11 @@ public final class CanaryCommand {
                     String observed,
             @Mixin ClientOptions client) {
         var hit = Api.object().put("id", id.toString()).put("source", source).put("observed", observed);
-        client.print(post(client, "/ingest", hit), fire -> tell("fire", fire));
+        Screen.Report<JsonNode> report = Screen.report(Json.write(hit), JsonNode.class);
+client.print(post(client, "/ingest", report.hit()), fire -> tell("fire", fire));
+if (report.withheld() != null) {
+throw new InvalidInput(report.withheld());
+}
     }
 
     @Command(name = "retire", description = "Stop watching a canary. Its log stays.")

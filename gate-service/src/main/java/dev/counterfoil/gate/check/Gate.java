@@ -43,12 +43,16 @@ class Gate {
             throw Code.FORBIDDEN.because(
                     "an auditor token only reads; a check needs an operator token or an agent key");
         }
+        return tripwire.check(caller, request, repeatKey).chain(() -> answer(caller, request, repeatKey));
+    }
+
+    private Uni<Answer> answer(Caller caller, CheckRequest request, @Nullable RepeatKey repeatKey) {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         ChainProfile chain = chains.of(request.chain(), request.payee()).profile();
         var ask = new Case.Ask(
                 docket.newId(now), now, caller, request, chain, request.dollars(chain), request.expiry(now), repeatKey);
         return agents.resolve(caller, chain.id(), request.agent())
-                .chain(agent -> tripwire.check(ask, agent).chain(() -> prepare(ask, agent)))
+                .chain(agent -> prepare(ask, agent))
                 .chain(docket::decide);
     }
 

@@ -1,5 +1,9 @@
 package dev.counterfoil.gate.check;
 
+import dev.counterfoil.platform.access.Caller;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+
 import dev.counterfoil.core.canary.Trigger;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.index.Agent;
@@ -8,6 +12,9 @@ import dev.counterfoil.platform.database.LiveCache;
 import dev.counterfoil.platform.database.Notifications;
 import dev.counterfoil.platform.database.Sql;
 import dev.counterfoil.recorder.CanaryHit;
+import dev.counterfoil.index.Agents;
+import dev.counterfoil.core.value.Names;
+import dev.counterfoil.gate.records.RepeatKey;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.Pool;
 import jakarta.inject.Singleton;
@@ -19,39 +26,43 @@ import java.util.stream.Collectors;
 @Singleton
 class Tripwire {
     private final Pool pool;
+private final Agents agents;
     private final LiveCache<Long, Map<Address, UUID>> plants;
 
-    Tripwire(Pool pool, Notifications notifications) {
+    Tripwire(Pool pool, Agents agents, Notifications notifications) {
         this.pool = pool;
+this.agents = agents;
         this.plants = new LiveCache<>(notifications, 100_000, this::load);
         notifications.on(CanaryHit.PLANTS_CHANGED, operator -> plants.drop(Long.valueOf(operator)));
     }
 
-    Uni<Void> check(Case.Ask ask, Agent agent) {
-        Long operator = ask.caller().operatorId();
+    /** It comes first, so that a request which is then refused, as for its token, still counts. */
+    Uni<Void> check(Caller caller, CheckRequest request, @Nullable RepeatKey repeatKey) {
+        Long operator = caller.operatorId();
         if (operator == null) {
             return Uni.createFrom().voidItem();
         }
         return plants.get(operator).chain(own -> {
-            UUID plant = own.get(ask.request().payee().address());
-            return plant == null
-                    ? Uni.createFrom().voidItem()
-                    : hit(plant, ask, agent).report(pool);
+            UUID plant = own.get(request.payee().address());
+            if (plant == null) {
+                return Uni.createFrom().voidItem();
+            }
+            String key = String.valueOf(repeatKey == null ? UUID.randomUUID() : repeatKey.id());
+            return payer(caller, request).chain(payer -> new CanaryHit(plant, key, Trigger.GATE_CHECK, detail(payer, request)).report(pool));
         });
     }
 
-    private static CanaryHit hit(UUID plant, Case.Ask ask, Agent agent) {
-        return new CanaryHit(
-                plant,
-                String.valueOf(
-                        ask.repeatKey() == null ? ask.id() : ask.repeatKey().id()),
-                Trigger.GATE_CHECK,
-                "The Gate was asked whether agent %s may pay it $%s on chain %d%s."
-                        .formatted(
-                                new Subject(ask.chain().id(), agent).reference(),
-                                ask.amount(),
-                                ask.chain().id(),
-                                ask.request().dryRun() ? ", as a dry run" : ""));
+    private Uni<String> payer(Caller caller, CheckRequest request) {
+        Long agentId = caller.agentId();
+        String named = Objects.requireNonNullElse(request.agent(), "");
+        return agentId == null
+                ? Uni.createFrom().item(Names.isName(named) ? "agent " + named : "an agent")
+                : agents.enrolled(agentId).map(agent -> "agent " + agent.name());
+    }
+
+    private static String detail(String payer, CheckRequest request) {
+        return "The Gate was asked whether %s may pay it%s%s."
+                .formatted(payer, request.amountUsd() == null ? "" : " $" + request.amountUsd(), request.dryRun() ? ", as a dry run" : "");
     }
 
     private Uni<Map<Address, UUID>> load(Long operator) {

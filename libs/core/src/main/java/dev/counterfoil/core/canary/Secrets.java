@@ -17,13 +17,14 @@ public final class Secrets {
             "(?i)[a-z]:(?:\\\\?/){2}|%3a%2f%2f|\\bwww\\.\\w|(?:\\w\\.[a-z]{2,24}|\\d\\.\\d{1,3}\\.\\d{1,3}\\.\\d{1,3})(?::\\d{1,5})?/\\w");
     private static final Pattern ISSUED = Pattern.compile("""
             (?x) \\b(?: (?:sk|rk|pk)[-_](?:live|test|proj|ant)[-_] | sk- | gh[pousr]_ | github_pat_ | glpat- | xox[a-z]-
-                      | whsec_ | cf_(?:admin|operator|auditor|agent)_ | AKIA | ASIA | AIza | eyJ ) [\\w-]{12}
-            | \\p{XDigit}{32} | \\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}""");
+                      | whsec_ | cf_(?:admin|operator|auditor|agent)_ | AIza | eyJ ) [\\w-]{12}
+            | \\bA[KS]IA[A-Z0-9]{16} | \\p{XDigit}{32} | \\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}""");
     private static final Pattern LONG_WORD = Pattern.compile("[A-Za-z0-9]{20,}");
     private static final Pattern LONG_TOKEN = Pattern.compile("[A-Za-z0-9+/_=-]{20,}");
     private static final Pattern DIGIT_BESIDE_LETTER = Pattern.compile("\\d(?=[A-Za-z])|[A-Za-z](?=\\d)");
     private static final Pattern CASE_RISES = Pattern.compile("[a-z](?=[A-Z])");
     private static final Pattern CAPITAL_FOLLOWS = Pattern.compile("[A-Za-z](?=[A-Z])");
+    private static final Pattern SPOKEN = Pattern.compile("[A-Z]?[a-z]{3,}");
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}]+");
     private static final Pattern SEED_WORD = Pattern.compile("(?i)(?!(?:the|and|for|was|are|not|has|with|from)$)"
             + "[\\p{L}\\p{M}]{3,9}|[\\p{IsHan}\\p{IsHangul}]{1,4}");
@@ -55,16 +56,18 @@ public final class Secrets {
         return run == SHORTEST_SEED;
     }
 
-    /** Random text changes between digits, capitals and small letters far more often than a name does. */
     private static boolean hasRandomText(String text) {
         return LONG_WORD.matcher(text).results().anyMatch(word -> count(DIGIT_BESIDE_LETTER, word.group()) >= 3)
-                || LONG_TOKEN
-                        .matcher(text)
-                        .results()
-                        .map(MatchResult::group)
-                        .anyMatch(token -> count(CASE_RISES, token) >= 2
-                                && 10 * (count(CAPITAL_FOLLOWS, token) + count(DIGIT_BESIDE_LETTER, token))
-                                        >= 3L * token.length());
+                || LONG_TOKEN.matcher(text).results().anyMatch(token -> isRandom(token.group()));
+    }
+
+    /** Random text changes between digits, capitals and small letters far more often than a name does. */
+    private static boolean isRandom(String token) {
+        long digits = count(DIGIT_BESIDE_LETTER, token);
+        boolean mostlyWords = 2 * SPOKEN.matcher(token).replaceAll("").length() <= token.length();
+        return count(CASE_RISES, token) >= 2
+                && 10 * (count(CAPITAL_FOLLOWS, token) + digits) >= 3L * token.length()
+                && !(mostlyWords && digits <= 2);
     }
 
     private static long count(Pattern pattern, String text) {

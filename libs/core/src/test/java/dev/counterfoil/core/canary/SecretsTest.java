@@ -74,7 +74,7 @@ class SecretsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"sk-", "sk_live_", "ghp_", "xoxb-", "AKIA", "cf_agent_", "whsec_"})
+    @ValueSource(strings = {"sk-", "sk_live_", "ghp_", "xoxb-", "cf_agent_", "whsec_"})
     void aKnownPrefixIsEnough(String prefix) {
         assertThat(Secrets.in("(" + prefix + "aaaaaaaaaaaaaaaa)")).contains("an API key");
     }
@@ -103,7 +103,7 @@ class SecretsTest {
                 "k8s-s3-ec2-v2-2026q1-backup",
                 "exportCustomerPaymentRecords",
                 "getAllTheUserDataFromDbNow",
-                "PAYMENTS_ADMIN_PASSWORD_FILE",
+                "PAYMENTS_ADMIN_PASSWORD_FILE", "getUserAPIKeysForAWS", "ASIA-PACIFIC-TREASURY",
                 "risk-assessment-for-the-task-runner",
                 "curl/8.5.0 from 203.0.113.9 at 2027-01-02T10:00:00Z",
                 "Mozilla/5.0 (X11; Linux x86_64) Chrome/120.0.0.0 Safari/537.36",
