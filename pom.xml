@@ -24,6 +24,7 @@
     <module>watch-service</module>
     <module>blast-service</module>
     <module>canary-service</module>
+    <module>proxy-service</module>
     <module>pass-service</module>
     <module>ledger-service</module>
     <module>status-service</module>
@@ -157,6 +158,16 @@
         <groupId>dev.counterfoil</groupId>
         <artifactId>counterfoil-canary-service</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-proxy-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.roastedroot</groupId>
+        <artifactId>quickjs4j</artifactId>
+        <version>0.1.0</version>
       </dependency>
       <dependency>
         <groupId>dev.counterfoil</groupId>

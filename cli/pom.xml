@@ -38,6 +38,10 @@
       <groupId>dev.counterfoil</groupId>
       <artifactId>counterfoil-mail</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-toml</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

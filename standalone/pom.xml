@@ -36,6 +36,10 @@
     </dependency>
     <dependency>
       <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-proxy-service</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
       <artifactId>counterfoil-pass-service</artifactId>
     </dependency>
     <dependency>

@@ -7,6 +7,7 @@ import dev.counterfoil.core.signing.SigningKey;
 import dev.counterfoil.database.ServiceRole;
 import dev.counterfoil.testkit.postgres.TestPostgres;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
@@ -37,14 +38,31 @@ public final class Ledger implements AutoCloseable {
             from sealed group by batch order by batch""";
 
     private final TestPostgres postgres;
-    private final Path folder;
+    private final Map<String, String> own;
 
-    public Ledger(TestPostgres postgres, Path folder) throws IOException {
+    public Ledger(TestPostgres postgres, Path folder) {
         this.postgres = postgres;
-        this.folder = folder;
-        Files.write(
-                folder.resolve("key.pem"),
-                SigningKey.generate(new SecureRandom()).pem());
+        this.own = settings(folder);
+    }
+
+    /** For a new log, whose key is written to the folder. */
+    public static Map<String, String> settings(Path folder) {
+        try {
+            Path key = Files.write(
+                    folder.resolve("key.pem"),
+                    SigningKey.generate(new SecureRandom()).pem());
+            return Map.of(
+                    "COUNTERFOIL_LOG_ORIGIN",
+                    ORIGIN,
+                    "COUNTERFOIL_LOG_KEY_FILE",
+                    key.toString(),
+                    "COUNTERFOIL_LOG_FOLDER",
+                    folder.resolve("mark").toString(),
+                    "COUNTERFOIL_ANONYMOUS_RATE",
+                    "100000");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public TestPostgres postgres() {
@@ -53,15 +71,7 @@ public final class Ledger implements AutoCloseable {
 
     /** Starts a replica, and returns at once. */
     public Service start(Map<String, String> settings) {
-        var environment = new HashMap<>(Map.of(
-                "COUNTERFOIL_LOG_ORIGIN",
-                ORIGIN,
-                "COUNTERFOIL_LOG_KEY_FILE",
-                folder.resolve("key.pem").toString(),
-                "COUNTERFOIL_LOG_FOLDER",
-                folder.resolve("mark").toString(),
-                "COUNTERFOIL_ANONYMOUS_RATE",
-                "100000"));
+        var environment = new HashMap<>(own);
         environment.putAll(settings);
         return Service.start(
                 "ledger-service",

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,6 +28,15 @@ public final class Product {
                 environment,
                 Stream.concat(Stream.of(home().resolve("counterfoil").toString()), Stream.of(arguments))
                         .toList());
+    }
+
+    public static Path newFolder(String name) {
+        try {
+            return Files.createTempDirectory(
+                    Files.createDirectories(home().resolve("acceptance/target/folders")), name);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public static int freePort() {

@@ -25,6 +25,9 @@ public final class Bench {
             case "blast" -> System.out.println(BlastBench.run(number(arguments, 1, 10_000)));
             case "watch" -> System.out.println(WatchBench.run(number(arguments, 1, 1_000_000)));
             case "ledger" -> System.out.println(LedgerBench.run(number(arguments, 1, 10_000_000)));
+            case "proxy" ->
+                System.out.println(
+                        ProxyBench.run(Duration.ofSeconds(number(arguments, 1, 10)), number(arguments, 2, 5)));
             case "canary" -> System.out.println(CanaryBench.run(number(arguments, 1, 10_000)));
             default -> {
                 System.err.println("usage: bench/run BENCHMARK; the top of that script lists them");

@@ -15,8 +15,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,7 +23,6 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.Consumer;
-import java.util.function.ToLongFunction;
 
 /** The Gate, recording every answer, beside OPA on the same policy and requests. Runs alternate; medians are given. */
 final class GateBench {
@@ -37,7 +34,7 @@ final class GateBench {
     private final Rig rig;
     private final Market market;
     private final Map<String, String> keys = new ConcurrentHashMap<>();
-    private final Map<String, List<Wrk>> results = new LinkedHashMap<>();
+    private final Results results = new Results();
 
     private GateBench(Rig rig, Market market) {
         this.rig = rig;
@@ -70,11 +67,11 @@ final class GateBench {
                 if (round == 1) {
                     results.clear();
                 }
-                note(TERSE_PEER, Wrk.run(opa.url() + Opa.VERDICT, requests, length));
-                note("Gate, recorded", timeGate(false, requests, length));
-                note("Gate, recorded, with the log's sequencer held", timeUnlogged(requests, length));
-                note(PEER, Wrk.run(opa.url() + Opa.ANSWER, requests, length));
-                note("Gate, recorded, with a budget hold", timeGate(true, requests, length));
+                results.note(TERSE_PEER, Wrk.run(opa.url() + Opa.VERDICT, requests, length));
+                results.note("Gate, recorded", timeGate(false, requests, length));
+                results.note("Gate, recorded, with the log's sequencer held", timeUnlogged(requests, length));
+                results.note(PEER, Wrk.run(opa.url() + Opa.ANSWER, requests, length));
+                results.note("Gate, recorded, with a budget hold", timeGate(true, requests, length));
             }
             return report(mix);
         }
@@ -187,39 +184,12 @@ final class GateBench {
         return run;
     }
 
-    private void note(String work, Wrk run) {
-        System.err.printf("%-40s %,7d /s, p99 %.1f ms%n", work, run.perSecond(), run.p99() / 1000.0);
-        results.computeIfAbsent(work, unused -> new ArrayList<>()).add(run);
-    }
-
     private String report(Map<String, Long> mix) {
-        long peer = median(results.getOrDefault(PEER, List.of()), Wrk::perSecond);
-        long terse = median(results.getOrDefault(TERSE_PEER, List.of()), Wrk::perSecond);
-        var table = new StringBuilder(
-                "| Work | Answers a second | Range | p50 | p99 | Bytes an answer | To OPA with facts | To OPA without |\n|---|--:|--:|--:|--:|--:|--:|--:|\n");
-        results.forEach((work, runs) -> {
-            var rates = runs.stream().mapToLong(Wrk::perSecond).summaryStatistics();
-            long rate = median(runs, Wrk::perSecond);
-            table.append("| %s | %,d | %,d to %,d | %.1f ms | %.1f ms | %,d | %.2fx | %.2fx |\n"
-                    .formatted(
-                            work,
-                            rate,
-                            rates.getMin(),
-                            rates.getMax(),
-                            median(runs, Wrk::p50) / 1000.0,
-                            median(runs, Wrk::p99) / 1000.0,
-                            median(runs, run -> run.bytes() / run.requests()),
-                            (double) rate / peer,
-                            (double) rate / terse));
-        });
+        String table = results.table(Map.of("To OPA with facts", PEER, "To OPA without", TERSE_PEER));
         long stored = rig.number(
                 "select sum(pg_total_relation_size(oid)) from pg_class where relkind = 'r' and relnamespace = 'ledger'::regnamespace");
         return table + "\nThe answers compared agreed: " + mix + ". Stored for each record, indexes included: "
                 + stored / rig.number("select count(*) from ledger.record") + " bytes.";
-    }
-
-    private static long median(List<Wrk> runs, ToLongFunction<Wrk> figure) {
-        return runs.stream().mapToLong(figure).sorted().toArray()[runs.size() / 2];
     }
 
     private static <T> void together(List<T> items, Consumer<T> work) {

@@ -11,11 +11,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Open Policy Agent at its fastest: facts in memory, an optimised bundle, no logs, no authentication, rare GC. */
 record Opa(Child process, String url) implements AutoCloseable {
@@ -25,32 +27,31 @@ record Opa(Child process, String url) implements AutoCloseable {
     static final String ANSWER = "/v0/data/gate/answer";
 
     static Opa start(Path folder, Market market, Map<Address, JsonNode> facts) throws IOException {
-        Path source = Files.createDirectories(folder.resolve("opa"));
-        Files.copy(Product.home().resolve("bench/gate/policy.rego"), source.resolve("policy.rego"));
         Map<String, Object> agents = market.agents.stream().collect(Collectors.toMap(Market.Agent::name, Opa::history));
-        Files.write(
-                source.resolve("data.json"),
+        Path data = Files.write(
+                folder.resolve("data.json"),
                 Json.write(Map.of("agents", agents, "payees", facts, "index", Map.of("age_seconds", 0))));
+        return serve(
+                folder,
+                Product.home().resolve("bench/gate/policy.rego"),
+                data,
+                Product.freePort(),
+                "gate/verdict",
+                "gate/answer");
+    }
+
+    static Opa serve(Path folder, Path policy, Path data, int port, String... entries) throws IOException {
+        Path source = Files.createDirectories(folder.resolve("opa"));
+        Files.copy(policy, source.resolve("policy.rego"));
+        Files.copy(data, source.resolve("data.json"));
         String bundle = folder.resolve("bundle.tar.gz").toString();
-        Child build = Child.start(
-                "opa-build",
-                Map.of(),
-                List.of(
-                        "opa",
-                        "build",
-                        "-O1",
-                        "-e",
-                        "gate/verdict",
-                        "-e",
-                        "gate/answer",
-                        "-b",
-                        source.toString(),
-                        "-o",
-                        bundle));
+        var command = new ArrayList<>(List.of("opa", "build", "-O1", "-b", source.toString(), "-o", bundle));
+        Stream.of(entries).forEach(entry -> command.addAll(List.of("-e", entry)));
+        Child build = Child.start("opa-build", Map.of(), command);
         if (build.exitCode() != 0) {
             throw new IllegalStateException("opa build failed: " + build);
         }
-        String address = "127.0.0.1:" + Product.freePort();
+        String address = "127.0.0.1:" + port;
         var opa = new Opa(
                 Child.start(
                         "opa",

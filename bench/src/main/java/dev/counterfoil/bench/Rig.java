@@ -9,10 +9,11 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** {@code counterfoil serve} as a user runs it, on a Postgres that is checked to be durable. */
 record Rig(Path folder, TestPostgres postgres, Serve serve) implements AutoCloseable {
-    static Rig start(URI node) throws IOException {
+    static Rig start(URI node, String... options) throws IOException {
         Path folder =
                 Files.createTempDirectory(Files.createDirectories(Product.home().resolve("bench/target")), "run-");
         var postgres = durablePostgres();
@@ -20,7 +21,11 @@ record Rig(Path folder, TestPostgres postgres, Serve serve) implements AutoClose
             return new Rig(
                     folder,
                     postgres,
-                    Serve.start(folder.resolve("data"), node.toString(), "--database", postgres.superuserUrl()));
+                    Serve.start(
+                            folder.resolve("data"),
+                            node.toString(),
+                            Stream.concat(Stream.of("--database", postgres.superuserUrl()), Stream.of(options))
+                                    .toArray(String[]::new)));
         } catch (IOException | RuntimeException e) {
             postgres.close();
             throw e;

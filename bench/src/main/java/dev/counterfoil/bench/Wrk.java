@@ -14,7 +14,7 @@ import java.util.Map;
 record Wrk(long requests, long micros, long bytes, long errors, long p50, long p99) {
     /** Fails unless every request got a 2xx answer. */
     static Wrk run(String url, Path requests, Duration length) {
-        String script = Product.home().resolve("bench/gate/requests.lua").toString();
+        String script = Product.home().resolve("bench/requests.lua").toString();
         Child wrk = Child.start(
                 "wrk",
                 Map.of(),

@@ -16,6 +16,7 @@ import dev.counterfoil.cli.ledger.AnchorCommand;
 import dev.counterfoil.cli.ledger.ArchiveCommand;
 import dev.counterfoil.cli.ledger.AuditCommand;
 import dev.counterfoil.cli.ledger.EvidenceCommand;
+import dev.counterfoil.cli.proxy.ProxyCommand;
 import dev.counterfoil.cli.serve.ServeCommand;
 import dev.counterfoil.cli.terminal.Failure;
 import dev.counterfoil.cli.terminal.Terminal;
@@ -48,6 +49,7 @@ import picocli.CommandLine.ScopeType;
             WatchCommand.class,
             CanaryCommand.class,
             AlertCommand.class,
+            ProxyCommand.class,
             TokenCommand.class,
             OperatorCommand.class,
             DecideCommand.class,

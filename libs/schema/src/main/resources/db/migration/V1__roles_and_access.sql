@@ -4,7 +4,7 @@ declare
     name text;
 begin
     foreach name in array array[
-        'service', 'gate', 'indexer', 'watch', 'blast', 'pass', 'canary', 'ledger', 'status', 'standalone']
+        'service', 'gate', 'indexer', 'watch', 'blast', 'pass', 'canary', 'proxy', 'ledger', 'status', 'standalone']
     loop
         if not exists (select from pg_roles where rolname = 'counterfoil_' || name) then
             execute format('create role %I', 'counterfoil_' || name);
@@ -15,9 +15,9 @@ end $$;
 -- counterfoil_service holds what every service may do, and never logs in.
 grant counterfoil_service
     to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass,
-    counterfoil_canary, counterfoil_ledger, counterfoil_status;
+    counterfoil_canary, counterfoil_proxy, counterfoil_ledger, counterfoil_status;
 grant counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass,
-    counterfoil_canary, counterfoil_ledger, counterfoil_status
+    counterfoil_canary, counterfoil_proxy, counterfoil_ledger, counterfoil_status
     to counterfoil_standalone;
 
 create schema access;

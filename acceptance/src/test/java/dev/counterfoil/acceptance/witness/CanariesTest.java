@@ -1,7 +1,5 @@
 package dev.counterfoil.acceptance.witness;
 
-import dev.counterfoil.testkit.rpc.RpcFront;
-
 import static dev.counterfoil.database.ServiceRole.CANARY;
 import static dev.counterfoil.database.ServiceRole.GATE;
 import static dev.counterfoil.devnet.Devnet.usd;
@@ -15,6 +13,7 @@ import dev.counterfoil.core.value.Usd;
 import dev.counterfoil.devnet.Abi;
 import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.devnet.Wallet;
+import dev.counterfoil.testkit.rpc.RpcFront;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.List;
@@ -197,7 +196,8 @@ class CanariesTest extends CanaryStory {
         assertThat(canary(id).at("/fires/0/observed/0/detail").asText()).contains("agent buyer", "$2.5");
         assertThat(canary(id).at("/fires/0/paused_agent").asText()).isEqualTo("buyer");
 
-        agent.post("/api/gate/check", "{'payee': '%s', 'asset': '%s', 'amount': '1'}".formatted(treasury, thief)).refused(422, "asset");
+        agent.post("/api/gate/check", "{'payee': '%s', 'asset': '%s', 'amount': '1'}".formatted(treasury, thief))
+                .refused(422, "asset");
         eventually(() -> assertThat(fires(id)).containsExactly("test", "gate_check", "gate_check"));
     }
 
@@ -263,9 +263,13 @@ class CanariesTest extends CanaryStory {
                         .ok())
                 .isEqualTo(fire);
         assertThat(fire.at("/observed/0/reported/untrusted").asBoolean()).isTrue();
-        canaries.post("/api/canary/ingest", "{'name': 'tool_4', 'observed': 'bot (+https://bot.example)'}").refused(400, "has fired");
-        assertThat(canary(ids.get(4)).path("fires").toString()).contains("reported").doesNotContain("bot.example");
-        assertThat(canaries.get("/api/canary/log?canary=" + ids.get(3)).ok().path("items")).containsExactly(fire);
+        canaries.post("/api/canary/ingest", "{'name': 'tool_4', 'observed': 'bot (+https://bot.example)'}")
+                .refused(400, "has fired");
+        assertThat(canary(ids.get(4)).path("fires").toString())
+                .contains("reported")
+                .doesNotContain("bot.example");
+        assertThat(canaries.get("/api/canary/log?canary=" + ids.get(3)).ok().path("items"))
+                .containsExactly(fire);
 
         assertThat(canaries.post("/api/canary/" + ids.get(3) + "/retire", "")
                         .ok()

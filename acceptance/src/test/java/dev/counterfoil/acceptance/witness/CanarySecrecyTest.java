@@ -19,7 +19,6 @@ import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -30,24 +29,16 @@ import org.web3j.crypto.Credentials;
 import org.web3j.crypto.MnemonicUtils;
 
 class CanarySecrecyTest extends CanaryStory {
-    private static final List<ServiceRole> SERVICES = List.of(CANARY, GATE, INDEXER, STATUS, ServiceRole.WATCH, ServiceRole.BLAST, ServiceRole.PASS);
-
-    /** Every row of every table, as text and with bytes read as text too. */
-    private List<String> tablesHolding(List<String> texts) {
-        String patterns = texts.stream()
-                .flatMap(text -> Stream.of(text, HexFormat.of().formatHex(text.getBytes(UTF_8))))
-                .map(text -> "%" + text + "%")
-                .collect(Collectors.joining("|"));
-        return world.postgres.sql("""
-                        select format('%I.%I', schemaname, tablename) from pg_tables where schemaname not in ('pg_catalog', 'information_schema')""").stream()
-                .filter(table -> !world.postgres
-                        .sql(
-                                "select 1 from only " + table
-                                        + " t where t::text ilike any(string_to_array(?, '|')) limit 1",
-                                patterns)
-                        .isEmpty())
-                .toList();
-    }
+    private static final List<ServiceRole> SERVICES = List.of(
+            CANARY,
+            GATE,
+            INDEXER,
+            STATUS,
+            ServiceRole.WATCH,
+            ServiceRole.BLAST,
+            ServiceRole.PASS,
+            ServiceRole.LEDGER,
+            ServiceRole.PROXY);
 
     private String logs() {
         return SERVICES.stream()
@@ -72,7 +63,7 @@ class CanarySecrecyTest extends CanaryStory {
 
     @Test
     void aSecretInAnyFieldIsRefusedAndIsThenNowhere() {
-        world.need(CANARY, STATUS);
+        world.need(SERVICES.toArray(ServiceRole[]::new));
         String key = Abi.keccak("a key that was pasted by mistake").hex().substring(2);
         List<String> secrets = List.of(
                 key,
@@ -125,7 +116,7 @@ class CanarySecrecyTest extends CanaryStory {
 
     @Test
     void theCommandSendsOnlyPublicPartsAndThoseAreShownToTheirOperatorAlone() {
-        world.need(CANARY, STATUS);
+        world.need(SERVICES.toArray(ServiceRole[]::new));
         Api agent = anonymous(CANARY).as(enrol("curious"));
         var decoys = new ArrayList<String>();
         var plants = new ArrayList<>(List.of("behind the sofa"));

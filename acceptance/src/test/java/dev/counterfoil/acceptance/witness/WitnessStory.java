@@ -1,5 +1,6 @@
 package dev.counterfoil.acceptance.witness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.counterfoil.acceptance.Child;
@@ -9,6 +10,8 @@ import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.devnet.Wallet;
 import dev.counterfoil.testkit.postgres.TestPostgres.Operator;
 import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -60,6 +63,23 @@ abstract class WitnessStory {
                         gate.get("/api/agents/" + name).ok().path("backfilled").asBoolean())
                 .isTrue());
         return key;
+    }
+
+    /** Every row of every table, as text and with bytes read as text too. */
+    List<String> tablesHolding(List<String> texts) {
+        String patterns = texts.stream()
+                .flatMap(text -> Stream.of(text, HexFormat.of().formatHex(text.getBytes(UTF_8))))
+                .map(text -> "%" + text + "%")
+                .collect(Collectors.joining("|"));
+        return world.postgres.sql("""
+                        select format('%I.%I', schemaname, tablename) from pg_tables where schemaname not in ('pg_catalog', 'information_schema')""").stream()
+                .filter(table -> !world.postgres
+                        .sql(
+                                "select 1 from only " + table
+                                        + " t where t::text ilike any(string_to_array(?, '|')) limit 1",
+                                patterns)
+                        .isEmpty())
+                .toList();
     }
 
     static void eventually(ThrowingRunnable assertion) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import dev.counterfoil.acceptance.Child;
+import dev.counterfoil.acceptance.Ledger;
 import dev.counterfoil.acceptance.Product;
 import dev.counterfoil.acceptance.Service;
 import dev.counterfoil.core.signing.SigningKey;
@@ -32,6 +33,7 @@ final class World implements AutoCloseable {
     final TestPostgres postgres = TestPostgres.start();
     final Devnet chain = Devnet.start();
     final String adminToken = postgres.adminToken();
+    final int proxyPort = Product.freePort();
     final GreenMail smtp;
 
     private final Map<ServiceRole, RpcFront> nodes = new EnumMap<>(ServiceRole.class);
@@ -81,7 +83,19 @@ final class World implements AutoCloseable {
                     "COUNTERFOIL_SMTP_URL", "smtp://127.0.0.1:" + smtp.getSmtp().getPort());
             environment.put("COUNTERFOIL_SMTP_FROM", "alerts@witness.example");
         }
-        environment.put("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
+        if (role == ServiceRole.PROXY) {
+            environment.putIfAbsent("COUNTERFOIL_PROXY_KEY", "5e".repeat(32));
+            environment.putIfAbsent("COUNTERFOIL_PROXY_PORT", "" + proxyPort);
+            environment.put(
+                    "COUNTERFOIL_PROXY_UPSTREAM_CA", Upstream.certificate().toString());
+            environment.put(
+                    "JDK_JAVA_OPTIONS",
+                    "-XX:TieredStopAtLevel=1 -Xmx256m -XX:MaxDirectMemorySize=128m -XX:+ExitOnOutOfMemoryError");
+        }
+        if (role == ServiceRole.LEDGER) {
+            environment.putAll(Ledger.settings(Product.newFolder("log")));
+        }
+        environment.putIfAbsent("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
         String module = role == ServiceRole.INDEXER ? "indexer" : role.name().toLowerCase(Locale.ROOT) + "-service";
         return Service.start(module, postgres.url(role), node(role).url().toString(), environment);
     }

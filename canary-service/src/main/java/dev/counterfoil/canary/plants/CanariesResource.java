@@ -144,13 +144,13 @@ public class CanariesResource {
     public Fire ingest(@Context RoutingContext http, byte[] body) {
         long operator = writer(http);
         Screen.Report<Hit> report = Screen.report(body, Hit.class);
-Hit hit = report.hit();
-Fire fire = fire(
+        Hit hit = report.hit();
+        Fire fire = fire(
                 http, operator, hit.id() == null ? canaries.find(operator, hit.part()) : hit.id(), hit.observation());
-if (report.withheld() != null) {
-throw Code.INVALID_REQUEST.because(report.withheld()).with("fire", fire.id());
-}
-return fire;
+        if (report.withheld() != null) {
+            throw Code.INVALID_REQUEST.because(report.withheld()).with("fire", fire.id());
+        }
+        return fire;
     }
 
     @POST

@@ -1,12 +1,9 @@
 package dev.counterfoil.canary.sweep;
 
-import java.util.ArrayList;
-import dev.counterfoil.core.canary.Baseline;
-import java.math.BigInteger;
-
 import dev.counterfoil.chain.Chain;
 import dev.counterfoil.chain.rpc.RpcFailure;
 import dev.counterfoil.core.canary.AccountState;
+import dev.counterfoil.core.canary.Baseline;
 import dev.counterfoil.core.canary.Sighting;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.platform.database.Sql;
@@ -14,6 +11,8 @@ import dev.counterfoil.platform.problem.Problem;
 import dev.counterfoil.platform.problem.Problem.Code;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.SqlClient;
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,9 +54,10 @@ public final class Baselines {
             Lookout lookout = reading.getValue();
             AccountState state = Objects.requireNonNull(lookout.states.get(address));
             // Its balance too, in case a reorg takes that away and brings it back.
-var seen = new ArrayList<>(new Baseline(state.nonce(), BigInteger.ZERO, state.codeHash()).changes(state, lookout.head.number()));
-seen.addAll(lookout.traces(address, -1));
-stored = stored.call(() -> Sql.together(List.of(
+            var seen = new ArrayList<>(new Baseline(state.nonce(), BigInteger.ZERO, state.codeHash())
+                    .changes(state, lookout.head.number()));
+            seen.addAll(lookout.traces(address, -1));
+            stored = stored.call(() -> Sql.together(List.of(
                             Sql.of(
                                             "insert into canary.watch values ($1, $2, $3, $4, $5, $6, $3, $7) on conflict do nothing")
                                     .with(

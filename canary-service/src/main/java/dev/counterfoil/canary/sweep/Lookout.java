@@ -1,8 +1,5 @@
 package dev.counterfoil.canary.sweep;
 
-import java.util.function.Function;
-import io.smallrye.mutiny.Uni;
-
 import dev.counterfoil.chain.Chain;
 import dev.counterfoil.chain.ChainProfile;
 import dev.counterfoil.chain.Listing;
@@ -21,12 +18,14 @@ import dev.counterfoil.core.canary.Sighting;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.platform.problem.Problem.Code;
+import io.smallrye.mutiny.Uni;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -69,7 +68,7 @@ final class Lookout {
         BlockHeader head = chain.rpc().header(Rpc.LATEST, Priority.HEAD).await().indefinitely();
         if (!chain.profile().minesOnDemand() && head.time().plus(OLDEST_HEAD).isBefore(Instant.now())) {
             chain.rpc().turn();
-throw Code.UNAVAILABLE.because("the node's newest block is more than two minutes old");
+            throw Code.UNAVAILABLE.because("the node's newest block is more than two minutes old");
         }
         return head;
     }
@@ -84,7 +83,9 @@ throw Code.UNAVAILABLE.because("the node's newest block is more than two minutes
         long reached = Math.min(readBefore, head.number());
         readTo = Math.max(-1, reached - readAgain(chain));
         // However long the past takes, or if it is gone for good, what has just happened must fire.
-        long recent = head.number() - readAgain(chain) - RECENT.dividedBy(chain.profile().blockTime());
+        long recent = head.number()
+                - readAgain(chain)
+                - RECENT.dividedBy(chain.profile().blockTime());
         for (long at = recent; recent > reached && at < head.number(); ) {
             at = readOn(at, head.number());
         }
@@ -92,7 +93,8 @@ throw Code.UNAVAILABLE.because("the node's newest block is more than two minutes
         while (readTo < reached) {
             readTo = readOn(readTo, end);
         }
-        for (Instant deadline = Instant.now().plus(LONGEST_SCAN); readTo < end && Instant.now().isBefore(deadline); ) {
+        for (Instant deadline = Instant.now().plus(LONGEST_SCAN);
+                readTo < end && Instant.now().isBefore(deadline); ) {
             readTo = readOn(readTo, end);
         }
         readTo = readTo == end ? head.number() : readTo;
@@ -138,9 +140,8 @@ throw Code.UNAVAILABLE.because("the node's newest block is more than two minutes
             LogFilter filter = anyContract
                     ? LogFilter.anywhere(events)
                     : LogFilter.of(contracts).topic(0, events);
-            for (Log log : source.apply(filter.party(position, addresses))
-                    .await()
-                    .indefinitely()) {
+            for (Log log :
+                    source.apply(filter.party(position, addresses)).await().indefinitely()) {
                 if (log.topics().size() > position) {
                     logs.computeIfAbsent(log.topics().get(position).address(), first -> new ArrayList<>())
                             .add(log);
@@ -157,10 +158,10 @@ throw Code.UNAVAILABLE.because("the node's newest block is more than two minutes
         } else if (refusal.kind() == Kind.TOO_LARGE && width > 1) {
             widest = width / 2;
         } else if (refusal.kind() != Kind.RANGE_TOO_WIDE || width == 1) {
-if (refusal.kind() == Kind.PRUNED) {
-chain.rpc().turn();
-}
-throw refusal;
+            if (refusal.kind() == Kind.PRUNED) {
+                chain.rpc().turn();
+            }
+            throw refusal;
         }
     }
 }

@@ -138,7 +138,8 @@ final class Round {
 
     private Touch touch(Watched each, Lookout reading) {
         long head = reading.head.number();
-        var sightings = new ArrayList<>(each.isShownBy(reading) ? each.baseline.changes(each.in(reading), head) : List.of());
+        var sightings =
+                new ArrayList<>(each.isShownBy(reading) ? each.baseline.changes(each.in(reading), head) : List.of());
         sightings.addAll(reading.traces(each.address, each.since - Lookout.readAgain(chain)));
         return new Touch(each.plant, chainId, sightings);
     }

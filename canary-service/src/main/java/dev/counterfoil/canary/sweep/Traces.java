@@ -1,9 +1,5 @@
 package dev.counterfoil.canary.sweep;
 
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Set;
-
 import static dev.counterfoil.chain.TokenEvent.APPROVAL;
 import static dev.counterfoil.chain.TokenEvent.AUTHORIZATION_CANCELED;
 import static dev.counterfoil.chain.TokenEvent.AUTHORIZATION_USED;
@@ -24,9 +20,12 @@ import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Hashes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -49,13 +48,13 @@ final class Traces {
         this.listed = listed;
         this.canary = canary;
         this.logs = logs;
-for (Log log : logs) {
-if (log.topics().get(0).equals(TRANSFER)) {
-transferred.add(log.address());
-} else if (listed.containsKey(log.address()) && isAuthorization(log)) {
-authorized.putIfAbsent(log.address(), log.topics().get(2));
-}
-}
+        for (Log log : logs) {
+            if (log.topics().get(0).equals(TRANSFER)) {
+                transferred.add(log.address());
+            } else if (listed.containsKey(log.address()) && isAuthorization(log)) {
+                authorized.putIfAbsent(log.address(), log.topics().get(2));
+            }
+        }
     }
 
     /** From logs of any number of transactions, each of which names the canary. */
@@ -105,8 +104,7 @@ authorized.putIfAbsent(log.address(), log.topics().get(2));
             return transfer(log, token, transfer);
         } else if (event instanceof TokenEvent.Approval approval) {
             // Some tokens log what is left of the allowance whenever anyone calls transferFrom, even for nothing.
-            boolean anyones = approval.units().signum() == 0
-                    && transferred.contains(log.address());
+            boolean anyones = approval.units().signum() == 0 && transferred.contains(log.address());
             return anyones
                     ? null
                     : seen(

@@ -9,8 +9,9 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "migrate",
-        description = "Bring a database up to date. Each role whose COUNTERFOIL_<ROLE>_PASSWORD is set "
-                + "(GATE, INDEXER, WATCH, BLAST, PASS, CANARY, LEDGER, STATUS, STANDALONE) can then log in with it.")
+        description =
+                "Bring a database up to date. Each role whose COUNTERFOIL_<ROLE>_PASSWORD is set "
+                        + "(GATE, INDEXER, WATCH, BLAST, PASS, CANARY, PROXY, LEDGER, STATUS, STANDALONE) can then log in with it.")
 public final class MigrateCommand implements Runnable {
     @Option(
             names = "--database",

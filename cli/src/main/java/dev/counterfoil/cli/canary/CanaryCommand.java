@@ -1,12 +1,11 @@
 package dev.counterfoil.cli.canary;
 
-import dev.counterfoil.core.value.InvalidInput;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.cli.client.Api;
 import dev.counterfoil.cli.client.ClientOptions;
 import dev.counterfoil.cli.terminal.Terminal;
 import dev.counterfoil.core.canary.Screen;
+import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
 import java.util.List;
 import java.util.UUID;
@@ -48,10 +47,10 @@ public final class CanaryCommand {
             @Mixin ClientOptions client) {
         var hit = Api.object().put("id", id.toString()).put("source", source).put("observed", observed);
         Screen.Report<JsonNode> report = Screen.report(Json.write(hit), JsonNode.class);
-client.print(post(client, "/ingest", report.hit()), fire -> tell("fire", fire));
-if (report.withheld() != null) {
-throw new InvalidInput(report.withheld());
-}
+        client.print(post(client, "/ingest", report.hit()), fire -> tell("fire", fire));
+        if (report.withheld() != null) {
+            throw new InvalidInput(report.withheld());
+        }
     }
 
     @Command(name = "retire", description = "Stop watching a canary. Its log stays.")

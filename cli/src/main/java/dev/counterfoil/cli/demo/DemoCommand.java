@@ -8,6 +8,7 @@ import dev.counterfoil.cli.client.Environment;
 import dev.counterfoil.cli.serve.Listener;
 import dev.counterfoil.cli.serve.LogIdentity;
 import dev.counterfoil.cli.serve.PassKey;
+import dev.counterfoil.cli.serve.ProxySettings;
 import dev.counterfoil.cli.serve.Server;
 import dev.counterfoil.cli.serve.Supervisor;
 import dev.counterfoil.cli.terminal.Failure;
@@ -48,7 +49,7 @@ public final class DemoCommand implements Callable<Integer> {
         var folder = new DataFolder(data.toAbsolutePath().normalize());
         try (FolderLock run = DemoFolder.afresh(folder);
                 var supervisor = new Supervisor()) {
-            var listener = Listener.free("127.0.0.1", port);
+            var listener = Listener.free("127.0.0.1", port, "--port");
             Terminal.note("Starting Postgres, and a local chain with 120 days of real transactions...");
             var story = supervisor.start(DemoStory::start);
             Database database = supervisor
@@ -70,6 +71,8 @@ public final class DemoCommand implements Callable<Integer> {
                     Map.entry("COUNTERFOIL_OUTBOUND_REACH", "loopback"),
                     // All the story's documents are on one host, which is ours.
                     Map.entry("COUNTERFOIL_OUTBOUND_GAP", "PT0.02S")));
+            var proxy = Listener.free("127.0.0.1", 0, "--port");
+            settings.putAll(ProxySettings.in(run.folder(), proxy));
             settings.putAll(PassKey.in(run.folder()));
             settings.putAll(LogIdentity.in(run.folder(), false).settings());
             Server.start(supervisor, run.folder(), listener, database.allowLogin(ServiceRole.STANDALONE), settings);
@@ -80,6 +83,7 @@ public final class DemoCommand implements Callable<Integer> {
                     .<ObjectNode>valueToTree(credentials)
                     .put("other_operator_token", newOperator(admin, "other"))
                     .put("rpc_url", demo.chain().url().toString())
+                    .put("proxy_url", proxy.url())
                     .put("database_url", database.owner().text())
                     .setAll(Json.MAPPER.<ObjectNode>valueToTree(demo.cast()));
 

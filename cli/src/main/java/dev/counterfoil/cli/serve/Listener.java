@@ -19,9 +19,9 @@ public record Listener(InetAddress host, int port) {
     private static final Duration HANDOVER = Duration.ofSeconds(3);
 
     /** Checks that the port can be had before anything slow starts. Port 0 picks a free one. */
-    public static Listener free(String host, int port) {
+    public static Listener free(String host, int port, String option) {
         if (port < 0 || port > 65535) {
-            throw new InvalidInput("expected 0 to 65535").in("--port");
+            throw new InvalidInput("expected 0 to 65535").in(option);
         }
         Instant deadline = Instant.now().plus(HANDOVER);
         while (true) {
@@ -31,8 +31,8 @@ public record Listener(InetAddress host, int port) {
                 throw new InvalidInput("expected an address of this machine, or 0.0.0.0").in("--host");
             } catch (IOException e) {
                 if (Instant.now().isAfter(deadline)) {
-                    throw new Failure("cannot listen on %s port %d (%s); choose another with --port"
-                            .formatted(host, port, e.getMessage()));
+                    throw new Failure("cannot listen on %s port %d (%s); choose another with %s"
+                            .formatted(host, port, e.getMessage(), option));
                 }
                 LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
             }

@@ -36,6 +36,13 @@ public final class ServeCommand implements Callable<Integer> {
     @Option(names = "--port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}; 0 picks a free one.")
     int port = Listener.DEFAULT_PORT;
 
+    @Option(
+            names = "--proxy-port",
+            paramLabel = "N",
+            description = "Also run the proxy, on this port; 0 picks a free one.")
+    @Nullable
+    Integer proxyPort;
+
     @Option(names = "--host", paramLabel = "ADDRESS", description = "Default: ${DEFAULT-VALUE}.")
     String host = "127.0.0.1";
 
@@ -84,9 +91,11 @@ public final class ServeCommand implements Callable<Integer> {
         }
         try (var lock = FolderLock.take(folder.path());
                 var supervisor = new Supervisor()) {
-            var listener = Listener.free(host, once ? 0 : port);
+            var listener = Listener.free(host, once ? 0 : port, "--port");
             var settings = settings(Nodes.identify(nodes, folder.nodesFile()));
             settings.putAll(PassKey.givenOrIn(lock.folder()));
+            Listener proxy = proxyPort == null || once ? null : Listener.free(host, proxyPort, "--proxy-port");
+            settings.putAll(ProxySettings.givenOrIn(lock.folder(), proxy));
             var log = LogIdentity.in(lock.folder(), newOrigin);
             settings.putAll(log.lastingSettings());
             Terminal.note("Starting, with data in " + lock.folder());
@@ -105,6 +114,9 @@ public final class ServeCommand implements Callable<Integer> {
 
             Terminal.say("Counterfoil is ready at " + listener.url() + "; its tokens are in " + folder.credentialsFile()
                     + ". Ctrl-C stops it.");
+            if (proxy != null) {
+                Terminal.say("The proxy is at " + proxy.url() + ".");
+            }
             var progress = new Progress(credentials.admin());
             progress.report();
             suggest(lock.folder());

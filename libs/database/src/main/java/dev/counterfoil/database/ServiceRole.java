@@ -10,6 +10,7 @@ public enum ServiceRole {
     BLAST,
     PASS,
     CANARY,
+    PROXY,
     LEDGER,
     STATUS,
     STANDALONE;

@@ -1,9 +1,11 @@
 package dev.counterfoil.index;
 
+import dev.counterfoil.platform.access.Access;
+
 /** The notifications about the index, and their keys. Those of one commit arrive together, in the order sent. */
 public final class Topics {
     /** Sent by the Gate with an agent's id, on any change to the agent or its wallets. */
-    public static final String AGENT = "agent";
+    public static final String AGENT = Access.AGENT_CHANGED;
 
     /** {@code chainId}: the cursor moved, or was seen to be at the head still. */
     public static final String HEAD = "head";

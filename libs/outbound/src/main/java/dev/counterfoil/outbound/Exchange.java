@@ -172,7 +172,7 @@ final class Exchange {
     }
 
     /** In doubt the failure is ours: a network that we cannot reach also throws ConnectException. */
-    private static Kind kind(Throwable failure) {
+    static Kind kind(Throwable failure) {
         Kind kind = Kind.CONNECTION_FAILED;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof ConnectTimeoutException || cause instanceof SslHandshakeTimeoutException) {

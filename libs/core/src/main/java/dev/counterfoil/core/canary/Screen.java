@@ -1,14 +1,12 @@
 package dev.counterfoil.core.canary;
 
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
-import java.io.IOException;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a request about canaries. No complaint about it quotes anything until all of it is known to hold no secret. */
 public final class Screen {
@@ -19,48 +17,39 @@ public final class Screen {
     private Screen() {}
 
     /**
- * A report of a hit.
- *
- * @param withheld why its {@code observed} was taken out, if it was
- */
-public record Report<T>(T hit, @Nullable String withheld) {}
+     * A report of a hit.
+     *
+     * @param withheld why its {@code observed} was taken out, if it was
+     */
+    public record Report<T>(T hit, @Nullable String withheld) {}
 
-public static <T> T read(byte[] body, Class<T> type) {
-return read(bounded(body), type);
-}
+    public static <T> T read(byte[] body, Class<T> type) {
+        return read(bounded(body), type);
+    }
 
-/** An intruder may write what was observed, so a secret there is refused without losing the hit. */
-public static <T> Report<T> report(byte[] body, Class<T> type) {
-ObjectNode request = (ObjectNode) bounded(body);
-Optional<String> secret = Secrets.in(request.path("observed").asText());
-secret.ifPresent(what -> request.remove("observed"));
-return new Report<>(read(request, type), secret.map(what -> "observed: this looks like " + what + ", so it was dropped; the hit itself has fired").orElse(null));
-}
+    /** An intruder may write what was observed, so a secret there is refused without losing the hit. */
+    public static <T> Report<T> report(byte[] body, Class<T> type) {
+        ObjectNode request = (ObjectNode) bounded(body);
+        Optional<String> secret = Secrets.in(request.path("observed").asText());
+        secret.ifPresent(what -> request.remove("observed"));
+        return new Report<>(
+                read(request, type),
+                secret.map(what ->
+                                "observed: this looks like " + what + ", so it was dropped; the hit itself has fired")
+                        .orElse(null));
+    }
 
-private static JsonNode bounded(byte[] body) {
-if (body.length > LARGEST) {
-throw new InvalidInput("a request about a canary is at most " + LARGEST + " bytes");
-}
-return parse(body);
-}
+    private static JsonNode bounded(byte[] body) {
+        if (body.length > LARGEST) {
+            throw new InvalidInput("a request about a canary is at most " + LARGEST + " bytes");
+        }
+        return Json.readUnquoted(body);
+    }
 
-private static <T> T read(JsonNode request, Class<T> type) {
+    private static <T> T read(JsonNode request, Class<T> type) {
         request.fieldNames().forEachRemaining(name -> refuseSecret("a field's name", name));
         request.properties().forEach(field -> screen(field.getKey(), field.getValue()));
         return Json.read(request, type);
-    }
-
-    private static JsonNode parse(byte[] body) {
-        try {
-            JsonNode parsed = Json.MAPPER.readTree(body);
-            if (parsed.isObject()) {
-                return parsed;
-            }
-        } catch (IOException quotesTheBody) {
-            throw new InvalidInput(
-                    "the body is not valid JSON, or repeats a field; it is not quoted, in case it holds a secret");
-        }
-        throw new InvalidInput("expected a JSON object");
     }
 
     private static void screen(String field, JsonNode value) {

@@ -3,7 +3,6 @@ package dev.counterfoil.core.canary;
 import java.net.URL;
 import java.text.Normalizer;
 import java.util.Optional;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

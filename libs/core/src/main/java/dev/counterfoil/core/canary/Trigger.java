@@ -12,6 +12,7 @@ public enum Trigger {
     PERMIT2,
     AUTHORIZATION,
     GATE_CHECK,
+    PROXY_CALL,
     REPORTED,
     TEST,
     ZERO_VALUE,

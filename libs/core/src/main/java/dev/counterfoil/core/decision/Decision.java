@@ -88,7 +88,7 @@ public record Decision(
     }
 
     /** Reads an entry's fields back, or throws {@link InvalidInput} if they are not a decision's. */
-    static Decision of(ObjectNode entry) {
+    public static Decision of(ObjectNode entry) {
         ObjectNode own = entry.deepCopy()
                 .retain(
                         "action_id",

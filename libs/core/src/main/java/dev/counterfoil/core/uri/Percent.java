@@ -6,10 +6,15 @@ import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
 
 /** Percent-encoding (RFC 3986, section 2.1). A plus is a plus, and a stray % stands for itself. */
-final class Percent {
+public final class Percent {
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     private Percent() {}
+
+    /** A % that starts no escape stays as it is. */
+    public static String decoded(String text) {
+        return new String(decode(text.getBytes(UTF_8)), UTF_8);
+    }
 
     static byte[] decode(byte[] text) {
         var bytes = new ByteArrayOutputStream(text.length);

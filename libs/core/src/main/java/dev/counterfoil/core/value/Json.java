@@ -22,6 +22,7 @@ import com.fasterxml.jackson.databind.exc.InvalidNullException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -85,6 +86,16 @@ public final class Json {
             return present(MAPPER.treeToValue(json, type));
         } catch (IOException e) {
             throw explain(e);
+        }
+    }
+
+    /** Parses an object that may hold a secret, so that no complaint about its syntax quotes it. */
+    public static JsonNode readUnquoted(byte[] json) {
+        try {
+            return present(MAPPER.readTree(json) instanceof ObjectNode object ? object : null);
+        } catch (IOException quotesTheBody) {
+            throw new InvalidInput(
+                    "the body is not valid JSON, or repeats a field; it is not quoted, in case it holds a secret");
         }
     }
 

@@ -21,6 +21,9 @@ public class Access {
     /** Notified with a token's id when it is revoked. */
     public static final String REVOKED = "token";
 
+    /** Notified with an agent's id, on any change to the agent or its wallets. */
+    public static final String AGENT_CHANGED = "agent";
+
     private static final String BEARER = "Bearer ";
 
     private final Pool pool;
@@ -45,7 +48,11 @@ public class Access {
         if (!header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
             return Uni.createFrom().failure(Code.UNAUTHENTICATED.because("Authorization: send Bearer TOKEN"));
         }
-        return callers.get(new Secret(header.substring(BEARER.length()).strip()));
+        return holder(new Secret(header.substring(BEARER.length()).strip()));
+    }
+
+    public Uni<Caller> holder(Secret token) {
+        return callers.get(token);
     }
 
     /** For what anyone may read in bulk: no limit applies, and a token is needed only if anonymous access is off. */

@@ -12,18 +12,23 @@ public final class Problem extends RuntimeException {
         INVALID_REQUEST(400, "Invalid request"),
         UNAUTHENTICATED(401, "Authentication needed"),
         FORBIDDEN(403, "Not permitted"),
+        DENIED(403, "Denied"),
+        NO_CONNECTION(403, "No connection"),
         NOT_FOUND(404, "Not found"),
         NOT_COVERED(404, "Not covered"),
         METHOD_NOT_ALLOWED(405, "Method not allowed"),
         NOT_ACCEPTABLE(406, "Not acceptable"),
+        PROXY_UNAUTHENTICATED(407, "Proxy authentication needed"),
         CONFLICT(409, "Conflict"),
         AMBIGUOUS_AGENT(409, "Ambiguous agent"),
         BODY_TOO_LARGE(413, "Body too large"),
         INVALID_POLICY(422, "Invalid policy"),
+        INVALID_RULE(422, "Invalid rule"),
         INVALID_RULES(422, "Invalid input rules"),
         UNSUPPORTED_ASSET(422, "Unsupported asset"),
         RATE_LIMITED(429, "Too many requests"),
         INTERNAL(500, "Internal error"),
+        UPSTREAM_FAILED(502, "Upstream failed"),
         UNAVAILABLE(503, "Unavailable"),
         OVERLOADED(503, "Overloaded");
 
@@ -76,6 +81,7 @@ public final class Problem extends RuntimeException {
         return switch (code.status) {
             case 202, 429, 503 -> Map.of("Content-Type", type, "Retry-After", Long.toString(retryAfterSeconds));
             case 401 -> Map.of("Content-Type", type, "WWW-Authenticate", "Bearer");
+            case 407 -> Map.of("Content-Type", type, "Proxy-Authenticate", "Basic realm=\"Counterfoil\"");
             default -> Map.of("Content-Type", type);
         };
     }

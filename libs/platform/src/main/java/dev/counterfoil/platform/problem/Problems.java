@@ -46,7 +46,7 @@ public class Problems implements ExceptionMapper<Throwable> {
         return Code.BODY_TOO_LARGE.because("the request body is larger than the limit of " + LARGEST_BODY + " bytes");
     }
 
-    private static Problem of(Throwable failure) {
+    public static Problem of(Throwable failure) {
         if (failure instanceof Problem problem) {
             return problem;
         } else if (failure instanceof InvalidInput invalid) {

@@ -1,4 +1,4 @@
--- Sends the requests of a file in turn. Each line is a token, a space and a body.
+-- Sends the requests of a file in turn. Each line is a token, a space, and a body to post or a path to get.
 local requests = {}
 local sent = 0
 
@@ -6,7 +6,7 @@ function init(args)
   for line in io.lines(args[1]) do
     local token, body = line:match("^(%S+) (.*)$")
     local headers = {["Content-Type"] = "application/json", ["Authorization"] = "Bearer " .. token}
-    requests[#requests + 1] = wrk.format("POST", nil, headers, body)
+    requests[#requests + 1] = body:sub(1, 1) == "/" and wrk.format("GET", body, headers) or wrk.format("POST", nil, headers, body)
   end
 end
 

@@ -1,0 +1,247 @@
+package dev.counterfoil.proxy.relay;
+
+import dev.counterfoil.core.proxy.Masks;
+import dev.counterfoil.core.proxy.Message;
+import dev.counterfoil.core.uri.WebUrl;
+import dev.counterfoil.core.value.Bytes32;
+import dev.counterfoil.core.value.Hashes;
+import dev.counterfoil.outbound.Upstreams;
+import dev.counterfoil.platform.problem.Problem;
+import dev.counterfoil.platform.problem.Problem.Code;
+import dev.counterfoil.proxy.calls.CallLog;
+import dev.counterfoil.proxy.calls.Ending;
+import dev.counterfoil.proxy.judge.Limits;
+import dev.counterfoil.proxy.judge.Passage;
+import dev.counterfoil.proxy.wire.Headers;
+import dev.counterfoil.proxy.wire.Intake;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.RequestOptions;
+import io.vertx.core.streams.ReadStream;
+import io.vertx.core.streams.WriteStream;
+import java.security.MessageDigest;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Carries one allowed call to its upstream and the answer back, each no faster than the other side takes it. */
+final class Relay {
+    private final Passage passage;
+    private final Limits limits;
+    private final CallLog log;
+    private final HttpServerResponse response;
+    private final MessageDigest delivered = Hashes.newSha256();
+    private @Nullable HttpClientRequest upstream;
+    private @Nullable Bytes32 streamedDigest;
+    private @Nullable Integer status;
+    private long deliveredBytes;
+    private boolean over;
+
+    Relay(Passage passage, Limits limits, CallLog log) {
+        this.passage = passage;
+        this.limits = limits;
+        this.log = log;
+        this.response = passage.request.response();
+    }
+
+    /** The connection goes to the address that was judged; the name serves only the Host header and the certificate. */
+    void start(HttpClient client) {
+        if (response.closed()) {
+            end(Ending.How.AGENT_LEFT);
+            return;
+        }
+        response.closeHandler(closed -> end(Ending.How.AGENT_LEFT));
+        WebUrl origin = passage.target().origin();
+        client.request(new RequestOptions()
+                        .setServer(passage.server())
+                        .setSsl(origin.tls())
+                        .setHost(
+                                origin.host().startsWith("[")
+                                        ? origin.host().replaceAll("[\\[\\]]", "")
+                                        : origin.host())
+                        .setPort(origin.port())
+                        .setMethod(passage.request.method())
+                        .setURI(passage.target().pathAndQuery())
+                        .setHeaders(passage.headers().set("host", origin.authority())))
+                .onComplete(this::send, this::failed);
+    }
+
+    private void send(HttpClientRequest request) {
+        upstream = request;
+        request.exceptionHandler(this::failed).response().onComplete(this::answered, this::failed);
+        Intake body = passage.body;
+        if (over) {
+            request.reset();
+        } else if (passage.upgrades()) {
+            // Without extensions nothing is compressed, so frames can be searched for the credential.
+            request.headers()
+                    .remove("sec-websocket-extensions")
+                    .set("connection", "Upgrade")
+                    .set("upgrade", "websocket");
+            request.connect();
+        } else if (!body.whole()) {
+            stream(request, body);
+        } else if (body.bytes().length() > 0 || passage.request.headers().contains("content-length")) {
+            request.end(body.bytes()).onComplete(sent -> body.release());
+        } else {
+            request.end();
+        }
+    }
+
+    private void stream(HttpClientRequest request, Intake body) {
+        if (body.declared() < 0) {
+            request.setChunked(true);
+        } else {
+            request.putHeader("content-length", Long.toString(body.declared()));
+        }
+        MessageDigest digest = Hashes.newSha256();
+        digest.update(body.bytes().getBytes());
+        request.write(body.bytes()).onComplete(sent -> body.release());
+        HttpServerRequest rest = passage.request;
+        rest.exceptionHandler(lost -> end(Ending.How.AGENT_LEFT)).endHandler(end -> {
+            streamedDigest = Bytes32.of(digest.digest());
+            request.end();
+        });
+        rest.handler(piece -> {
+                    digest.update(piece.getBytes());
+                    pass(piece, rest, request);
+                })
+                .resume();
+    }
+
+    private void answered(HttpClientResponse answer) {
+        if (over) {
+            return;
+        }
+        status = answer.statusCode();
+        answer.exceptionHandler(this::failed);
+        Message message = passage.message();
+        boolean listing =
+                message != null && message.listsTools() && passage.connection().guarded() && status == 200;
+        if (answer.headers().contains("content-encoding")
+                && (listing || !passage.connection().masks.isEmpty())) {
+            failed(Code.UPSTREAM_FAILED.because("the upstream's answer has an encoding that the proxy cannot read"));
+            return;
+        }
+        head(answer);
+        if (status == 101 && passage.upgrades()) {
+            Sockets.join(passage, answer.netSocket(), this::count)
+                    .onComplete(closed -> end(Ending.How.COMPLETE), this::failed);
+        } else if (listing) {
+            response.headers().remove("content-length");
+            response.setChunked(true);
+            new ToolList(passage, limits, bytes -> response.write(count(bytes)))
+                    .filter(answer)
+                    .onComplete(done -> complete(new byte[0]), this::failed);
+        } else {
+            body(answer);
+        }
+    }
+
+    private void head(HttpClientResponse answer) {
+        Headers.forAgent(answer.headers(), passage.connection().masks, response.headers());
+        response.setStatusCode(answer.statusCode()).putHeader(Headers.CALL, String.valueOf(passage.id()));
+        String location = response.headers().get("location");
+        if (location != null && passage.prefixed() && answer.statusCode() / 100 == 3) {
+            // Otherwise the agent would take its own key there directly.
+            WebUrl origin = passage.target().origin();
+            new WebUrl(
+                            origin.tls(),
+                            origin.host(),
+                            origin.port(),
+                            passage.target().pathAndQuery())
+                    .resolve(location)
+                    .ifPresent(next -> response.putHeader("location", "/" + next));
+        }
+    }
+
+    private void body(HttpClientResponse answer) {
+        Masks.Flow masking = passage.connection().masks.flow();
+        String stated = response.headers().get("content-length");
+        boolean bodiless = passage.method().equals("HEAD") || answer.statusCode() == 204 || answer.statusCode() == 304;
+        if (stated == null && !bodiless) {
+            // A stream's head leaves at once, since its first event may be a long time coming.
+            response.setChunked(true).write(Buffer.buffer());
+        }
+        long length = stated == null ? -1 : Long.parseLong(stated);
+        var last = new Object() {
+            long received;
+            byte[] piece = new byte[0];
+        };
+        answer.endHandler(end -> complete(masking.pass(last.piece, true))).handler(piece -> {
+            last.received += piece.length();
+            if (last.received == length) {
+                last.piece = piece.getBytes();
+            } else if (!over) {
+                pass(count(masking.pass(piece.getBytes(), false)), answer, response);
+            }
+        });
+    }
+
+    static void pass(Buffer piece, ReadStream<?> from, WriteStream<Buffer> to) {
+        to.write(piece);
+        if (to.writeQueueFull()) {
+            from.pause();
+            to.drainHandler(drained -> from.resume());
+        }
+    }
+
+    private Buffer count(byte[] bytes) {
+        delivered.update(bytes);
+        deliveredBytes += bytes.length;
+        return Buffer.buffer(bytes);
+    }
+
+    private void complete(byte[] last) {
+        if (!over) {
+            response.end(count(last));
+            end(Ending.How.COMPLETE);
+        }
+    }
+
+    /** Once the head has left, only hanging up can tell the agent that the rest is missing. */
+    private void failed(Throwable cause) {
+        if (over) {
+            return;
+        }
+        end(Ending.How.UPSTREAM_FAILED);
+        if (response.headWritten()) {
+            passage.request.connection().close();
+        } else {
+            response.setChunked(false);
+            Refusals.send(
+                    passage,
+                    cause instanceof Problem
+                            ? cause
+                            : Code.UPSTREAM_FAILED.because(Upstreams.why(cause).detail()));
+        }
+    }
+
+    private void end(Ending.How how) {
+        if (over) {
+            return;
+        }
+        over = true;
+        passage.body.release();
+        boolean unsent = !passage.body.whole() && streamedDigest == null;
+        if (upstream != null && (how != Ending.How.COMPLETE || unsent)) {
+            upstream.connection().close();
+        }
+        if (unsent && how == Ending.How.COMPLETE) {
+            Refusals.drain(passage);
+        }
+        log.ended(
+                passage.agent().operator(),
+                new Ending(
+                        Objects.requireNonNull(passage.id()),
+                        how,
+                        status,
+                        (System.nanoTime() - passage.began) / 1_000_000,
+                        deliveredBytes,
+                        streamedDigest,
+                        deliveredBytes == 0 ? null : Bytes32.of(delivered.digest())));
+    }
+}
