@@ -50,7 +50,7 @@ class Probes {
             from (select host from hosts where host > $1 and host <> all($2::text[]) limit $3) free
             cross join lateral (
                 select * from finding.probe where host = free.host and due_at <= least(now(), $4)
-                order by due_at limit 1) p
+                order by due_at limit case when free.host = $5 then 500 else 1 end) p
             order by p.host""";
 
     private static final String ASKED = """
@@ -108,10 +108,14 @@ class Probes {
         Findings.locked(pool, LOCK, transaction -> await(due.run(transaction)));
     }
 
-    /** For each of the hosts that sort next after this one, what has been due longest. New ones count as longest. */
+    /**
+     * For each of the hosts that sort next after this one, what has been due longest. New ones count as longest. Those
+     * of {@link #NO_HOST} trouble nobody, so they come many at a time.
+     */
     List<Target> next(String afterHost, Collection<String> busy, int hosts) {
-        return await(
-                Sql.of(NEXT).with(afterHost, busy, hosts, horizon.latest()).listPlannedAfresh(pool, Probes::target));
+        return await(Sql.of(NEXT)
+                .with(afterHost, busy, hosts, horizon.latest(), NO_HOST)
+                .listPlannedAfresh(pool, Probes::target));
     }
 
     void store(List<Turn> turns) {

@@ -7,9 +7,9 @@ import io.smallrye.mutiny.Uni;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -23,7 +23,10 @@ final class Rota {
     private final Probes probes;
     private final Asker asker;
     private final int mostAtOnce;
-    private final Set<String> busy = new HashSet<>();
+
+    /** With how many turns each has under way. */
+    private final Map<String, Integer> busy = new HashMap<>();
+
     private final BlockingQueue<Turn> ended = new LinkedBlockingQueue<>();
     private String lastHost;
 
@@ -57,9 +60,9 @@ final class Rota {
     }
 
     private void startNext() {
-        for (Target target : probes.next(lastHost, busy, mostAtOnce - busy.size())) {
+        for (Target target : probes.next(lastHost, busy.keySet(), mostAtOnce - busy.size())) {
             lastHost = target.host();
-            busy.add(target.host());
+            busy.merge(target.host(), 1, Integer::sum);
             Uni.createFrom()
                     .deferred(() -> target.wanted()
                             ? asker.ask(target)
@@ -92,7 +95,7 @@ final class Rota {
         }
         ended.drainTo(turns);
         probes.store(turns);
-        turns.forEach(turn -> busy.remove(turn.target().host()));
+        turns.forEach(turn -> busy.computeIfPresent(turn.target().host(), (host, open) -> open == 1 ? null : open - 1));
         return turns.size();
     }
 }
