@@ -39,6 +39,9 @@ public final class WalletScan {
     private final List<Address> tokens;
     private volatile @Nullable Density density;
 
+    /** The logs in a block that concerned the last large party. They narrow its ranges, whatever the node allows. */
+    private volatile double ownPerBlock;
+
     private record Density(double logsPerBlock, Instant at) {}
 
     public WalletScan(ChainProfile profile) {
@@ -71,9 +74,12 @@ public final class WalletScan {
         if (known == null || known.at().plus(DENSITY_LASTS).isBefore(Instant.now())) {
             long width = Math.min(Math.min(SAMPLE, rpc.span()), block + 1);
             var sample = new Range(rpc, Priority.BACKFILL, block + 1 - width, block);
-            known = seen(sample, sample.inParts(part -> part.logs(filter())));
+            List<Log> logs = sample.inParts(part -> part.logs(filter()));
+known = seen(sample, logs);
+ownPerBlock = (double) activity(sample, logs, party).logs().size() / width;
         }
-        return Method.cheaper(wallets, rpc.span(), known.logsPerBlock());
+        long span = (long) Math.max(1, Math.min((double) rpc.span(), Stride.PLENTY / ownPerBlock));
+return Method.cheaper(wallets, span, known.logsPerBlock());
     }
 
     /** Reads the range, and proves what it keeps of blocks above {@code finalBlock} against their headers. */
@@ -81,6 +87,9 @@ public final class WalletScan {
         List<Log> logs = logs(range, party, method);
         Activity activity = activity(range, logs, party);
         List<Log> kept = activity.logs();
+if (party.size() > Method.AT_ONCE && range.width() >= SAMPLE) {
+ownPerBlock = (double) kept.size() / range.width();
+}
         var headers = new Headers(range.rpc(), range.priority());
         headers.fetch(headers.unproven(kept, finalBlock));
         headers.learnTimes(kept, profile);
