@@ -85,10 +85,33 @@ function withUnknowns(ctx) {
         guessed = true;
         throw new Error("not known");
     };
-    if (ctx.kind === "tool") {
+    if (ctx.tool_name) {
         ctx.arguments = new Proxy({}, { get: guess, has: guess, ownKeys: guess, getOwnPropertyDescriptor: guess });
     }
     return ctx.query === "" ? ctx : Object.defineProperty(ctx, "query", { get: guess, enumerable: true });
+}
+
+/** Whether the rule under way has missed an argument that is there in another case. */
+let misled = false;
+
+/**
+ * Some servers match keys in any case, so `Amount` must not pass as an `amount` that is absent.
+ *
+ * @param {any} value
+ * @returns {any}
+ */
+function watched(value) {
+    if (typeof value !== "object" || value === null) {
+        return value;
+    }
+    /** @type {(object: any, key: string | symbol) => boolean} */
+    const has = (object, key) => {
+        if (typeof key === "string" && !(key in object)) {
+            misled ||= Object.keys(object).some((own) => own.toUpperCase() === key.toUpperCase());
+        }
+        return key in object;
+    };
+    return new Proxy(value, { has, get: (object, key) => (has(object, key) ? watched(object[key]) : undefined) });
 }
 
 /** @type {Map<number, Function>} */
@@ -134,11 +157,16 @@ let result = ["allow"];
 for (;;) {
     const reply = result[0] === "allow" ? '["allow"]' : JSON.stringify(result);
     const [id, script, partial, ctx] = JSON.parse(host("host", "next", reply));
-    guessed = false;
+    guessed = misled = false;
+    if (!partial && ctx?.tool_name) {
+        ctx.arguments = watched(ctx.arguments);
+    }
     try {
         result = judge(id, script, partial ? withUnknowns(ctx) : ctx);
     } catch (thrown) {
         result = ["error", describe(thrown)];
     }
-    result = guessed ? ["depends"] : result;
+    if (guessed || misled) {
+        result = guessed ? ["depends"] : ["deny", "an argument that this rule reads is spelt in another case"];
+    }
 }

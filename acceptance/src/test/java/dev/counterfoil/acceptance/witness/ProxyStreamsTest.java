@@ -169,6 +169,7 @@ class ProxyStreamsTest extends ProxyStory {
                     socket.writeFrame(io.vertx.core.http.WebSocketFrame.continuationFrame(
                             Buffer.buffer(credential.substring(12) + " up"), true));
                 }));
+        denyWhen("false");
         var heard = new CompletableFuture<String>();
         WebSocket socket = HTTP.newWebSocketBuilder()
                 .header("x-api-key", key)
@@ -185,7 +186,9 @@ class ProxyStreamsTest extends ProxyStory {
                 .get(1, TimeUnit.MINUTES);
         socket.sendText("hi ", true).join();
         assertThat(heard.get(1, TimeUnit.MINUTES)).isEqualTo("hi Bearer " + "*".repeat(SECRET.length()) + " up");
-        socket.abort();
-        eventually(() -> assertThat(calls().at("/0/outcome/status").asInt()).isEqualTo(101));
+        socket.sendText(CALL.replace('\'', '"'), true).join();
+        eventually(() -> assertThat(calls().at("/0/outcome/status").asInt())
+                .as("MCP ends it")
+                .isEqualTo(101));
     }
 }

@@ -16,7 +16,10 @@ import dev.counterfoil.core.value.Hashes;
 import io.vertx.core.buffer.Buffer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -24,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.zip.GZIPOutputStream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 
 class ProxyTest extends ProxyStory {
@@ -92,6 +96,35 @@ class ProxyTest extends ProxyStory {
     }
 
     @Test
+    void aSlowBodyIsJudgedByWhatHoldsWhenItEnds() throws IOException {
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), world.proxyPort)) {
+            socket.getOutputStream()
+                    .write("POST /%s/ HTTP/1.1\r\nHost: p\r\nx-api-key: %s\r\nContent-Length: 2\r\n\r\n{"
+                            .formatted(upstream.url, key)
+                            .getBytes(UTF_8));
+            Awaitility.await().during(Duration.ofMillis(300)).until(upstream.received::isEmpty);
+            denyWhen("true");
+            socket.getOutputStream().write('}');
+            assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
+                    .endsWith("403");
+        }
+    }
+
+    @Test
+    void linksInHeadersLeadBackThroughTheProxy() throws Exception {
+        upstream.answer = (request, body) -> request.response()
+                .setStatusCode(201)
+                .putHeader("Content-Encoding", "none")
+                .putHeader("Location", "7")
+                .putHeader("Link", "<" + upstream.url + "/a?page=2>; rel=\"next\"")
+                .end();
+        var headers =
+                HTTP.send(request("/a/b").build(), BodyHandlers.discarding()).headers();
+        assertThat(headers.allValues("location")).containsExactly(through().url() + "/a/7");
+        assertThat(headers.allValues("link")).containsExactly("<" + through().url() + "/a?page=2>; rel=\"next\"");
+    }
+
+    @Test
     void aRequestThatTwoParsersCouldReadDifferentlyIsRefused() throws IOException {
         denyWhen("ctx.path.startsWith('/secret/')");
         connect("narrow", upstream.url + "/mcp", ", 'tools': []");
@@ -108,6 +141,7 @@ class ProxyTest extends ProxyStory {
                 "Transfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n",
                 "X-HTTP-Method-Override: DELETE\r\n\r\n",
                 "X_Original_URL: /secret/a\r\n\r\n",
+                "Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 14\r\n\r\n_method=DELETE",
                 "Content-Type: a/b\r\nContent-Type: c/d\r\n\r\n",
                 "Content-Encoding: gzip\r\nContent-Length: 1\r\n\r\nx",
                 "Content-Type: application/json; charset=utf-7\r\nContent-Length: 1\r\n\r\nx")) {

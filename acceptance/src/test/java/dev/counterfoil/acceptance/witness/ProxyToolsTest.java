@@ -141,9 +141,11 @@ class ProxyToolsTest extends ProxyStory {
                         () -> HTTP.sendAsync(request("/loop").build(), HttpResponse.BodyHandlers.ofString()))
                 .limit(4)
                 .toList();
-        while (!loops.stream().allMatch(CompletableFuture::isDone)) {
+        int served = 0;
+        for (; !loops.stream().allMatch(CompletableFuture::isDone); served++) {
             assertThat(other.get("/").body()).isEqualTo("ok");
         }
+        assertThat(served).as("more than one between two loops").isGreaterThan(2 * loops.size());
         assertThat(loops).allMatch(loop -> loop.join().statusCode() == 403);
 
         putRule("failing", failing, "on_error", "allow").ok();
@@ -186,7 +188,7 @@ class ProxyToolsTest extends ProxyStory {
 
     @Test
     void anAdmittedDecisionLetsExactlyOneMatchingCallThrough() {
-        connect("shop", upstream.url, ", 'admit': ['refund']");
+        connect("shop", upstream.url, ", 'admit': ['refund=order']");
         operator(LEDGER)
                 .send("PUT", "/api/decisions/rules", "{'authorities': {'buyer': ['refunds']}}")
                 .ok();
@@ -207,7 +209,10 @@ class ProxyToolsTest extends ProxyStory {
                         .asText())
                 .isEqualToIgnoringCase("pass");
         through().post("/", refund.replace("40", "41")).refused(403, "admitted decision");
-        through().post("/", refund.replace("order-7", "order-8")).refused(403, "admitted decision");
+        through()
+                .post("/", refund.replace("'order-7'", "'order-8', 'note': 'order-7'"))
+                .refused(403, "admitted decision");
+        through().post("/", refund.replace("40", "40, 'currency': 'BTC'")).refused(403, "admitted decision");
         through().as(keyOf("other")).post("/", refund).refused(403, "admitted decision");
         var racing = Stream.generate(() -> HTTP.sendAsync(
                         request("/")

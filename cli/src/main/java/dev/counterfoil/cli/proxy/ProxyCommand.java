@@ -54,7 +54,7 @@ public final class ProxyCommand {
                     List<String> tools,
             @Option(
                             names = "--admit",
-                            paramLabel = "NAME",
+                            paramLabel = "TOOL[=ARGUMENT]",
                             split = ",",
                             description = "These tools need an admitted decision.")
                     @Nullable

@@ -75,11 +75,11 @@ public final class WalletScan {
             long width = Math.min(Math.min(SAMPLE, rpc.span()), block + 1);
             var sample = new Range(rpc, Priority.BACKFILL, block + 1 - width, block);
             List<Log> logs = sample.inParts(part -> part.logs(filter()));
-known = seen(sample, logs);
-ownPerBlock = (double) activity(sample, logs, party).logs().size() / width;
+            known = seen(sample, logs);
+            ownPerBlock = (double) activity(sample, logs, party).logs().size() / width;
         }
         long span = (long) Math.max(1, Math.min((double) rpc.span(), Stride.PLENTY / ownPerBlock));
-return Method.cheaper(wallets, span, known.logsPerBlock());
+        return Method.cheaper(wallets, span, known.logsPerBlock());
     }
 
     /** Reads the range, and proves what it keeps of blocks above {@code finalBlock} against their headers. */
@@ -87,9 +87,9 @@ return Method.cheaper(wallets, span, known.logsPerBlock());
         List<Log> logs = logs(range, party, method);
         Activity activity = activity(range, logs, party);
         List<Log> kept = activity.logs();
-if (party.size() > Method.AT_ONCE && range.width() >= SAMPLE) {
-ownPerBlock = (double) kept.size() / range.width();
-}
+        if (party.size() > Method.AT_ONCE && range.width() >= SAMPLE) {
+            ownPerBlock = (double) kept.size() / range.width();
+        }
         var headers = new Headers(range.rpc(), range.priority());
         headers.fetch(headers.unproven(kept, finalBlock));
         headers.learnTimes(kept, profile);

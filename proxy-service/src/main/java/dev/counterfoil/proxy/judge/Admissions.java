@@ -15,6 +15,8 @@ import io.vertx.mutiny.sqlclient.Pool;
 import jakarta.inject.Singleton;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the admitted decision that lets an agent call a tool which needs one. */
@@ -33,7 +35,7 @@ class Admissions {
     }
 
     /** The hash of the newest that fits, or of the one that the agent names. Fails with a denial if there is none. */
-    Uni<String> covering(Agents.Agent agent, RuleContext call, @Nullable String named) {
+    Uni<String> covering(Agents.Agent agent, RuleContext call, String targetArgument, @Nullable String named) {
         return Sql.of(UNUSED)
                 .with(agent.operator(), agent.id(), named)
                 .list(pool, row -> new Jws(Envelope.read(Sql.bytes(row, "body"), JsonNode.class)
@@ -41,17 +43,18 @@ class Admissions {
                                 .path("receipt")
                                 .asText())
                         .unchecked(AdmissionReceipt.class))
-                .map(
-                        receipts -> receipts.stream()
-                                .filter(receipt -> isLive(receipt)
-                                        && fits(receipt.proposal().action(), call))
-                                .map(receipt -> receipt.entry().hash())
-                                .findFirst()
-                                .orElseThrow(
-                                        () -> Code.DENIED.because(
-                                                "this tool needs an unused, admitted decision whose operation is "
-                                                        + call.toolName()
-                                                        + ", whose target is the connection's name or one of the arguments, and whose amount covers the argument amount")));
+                .map(receipts -> receipts.stream()
+                        .filter(receipt ->
+                                isLive(receipt) && fits(receipt.proposal().action(), call, targetArgument))
+                        .map(receipt -> receipt.entry().hash())
+                        .findFirst()
+                        .orElseThrow(() ->
+                                Code.DENIED.because("this tool needs an unused, admitted decision whose operation is "
+                                        + call.toolName() + ", whose target is "
+                                        + (targetArgument.isEmpty()
+                                                ? call.connectionName()
+                                                : "its argument " + targetArgument)
+                                        + ", and which covers its amount and currency")));
     }
 
     private static boolean isLive(AdmissionReceipt receipt) {
@@ -59,15 +62,20 @@ class Admissions {
         return claim != null && claim.expiry().isAfter(Instant.now());
     }
 
-    private static boolean fits(Effect action, RuleContext call) {
-        boolean aimed = action.target().equals(call.connectionName())
-                || call.arguments()
-                        .valueStream()
-                        .anyMatch(argument ->
-                                argument.isValueNode() && argument.asText().equals(action.target()));
-        return action.operation().equals(call.toolName())
-                && aimed
-                && covers(action.amount(), call.arguments().path("amount"));
+    private static boolean fits(Effect action, RuleContext call, String targetArgument) {
+        JsonNode arguments = call.arguments();
+        String target = targetArgument.isEmpty()
+                ? call.connectionName()
+                : arguments.path(targetArgument).asText();
+        boolean plainlySpelt = arguments.propertyStream().map(Map.Entry::getKey).allMatch(key -> Stream.of(
+                        "amount", "currency")
+                .allMatch(name -> key.equals(name) || !key.equalsIgnoreCase(name)));
+        return plainlySpelt
+                && action.operation().equals(call.toolName())
+                && action.target().equals(target)
+                && covers(action.amount(), arguments.path("amount"))
+                && (!arguments.has("currency")
+                        || arguments.path("currency").asText().equalsIgnoreCase(action.currency()));
     }
 
     /** An amount that is left out may mean all, so one that was admitted must be stated. */

@@ -16,6 +16,7 @@ import io.smallrye.mutiny.Uni;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public class Judge {
     /** A larger body is parsed and searched off the event loop. */
     private static final int QUICK_TO_READ = 32 * 1024;
+
+    private static final Duration STILL_CURRENT = Duration.ofMillis(100);
 
     private final Agents agents;
     private final Setups setups;
@@ -78,27 +81,49 @@ public class Judge {
     }
 
     private Future<Void> decide(Passage passage, Known known, @Nullable RuntimeException unreadable) {
-        RuntimeException unrouted = unreadable != null
-                ? unreadable
-                : refusalOf(() -> passage.connection = known.setup.route(passage.target(), known.agent.name()));
+        RuntimeException unrouted = unreadable != null ? unreadable : route(passage, known);
         Connection connection = passage.connection;
+        boolean looking = connection == null || !Boolean.FALSE.equals(connection.terms.mcp());
         return passage.body
                 .read(
                         passage.context.owner(),
-                        connection == null || !Boolean.FALSE.equals(connection.terms.mcp()),
+                        known.agent.operator(),
+                        looking,
                         connection != null && connection.guarded())
-                .compose(read -> passage.body.bytes().length() <= QUICK_TO_READ
-                        ? Future.succeededFuture(examine(passage, known.planted))
-                        : passage.context.executeBlocking(() -> examine(passage, known.planted), false))
-                .compose(examined -> {
-                    passage.touchedDecoy = !examined.touched.isEmpty();
-                    Future<Void> reported = passage.touchedDecoy
-                            ? passage.when(decoys.report(examined.touched, known.agent))
-                            : Future.succeededFuture();
-                    RuntimeException refusal = unrouted != null ? unrouted : examined.refusal;
-                    return reported.compose(
-                            done -> refusal == null ? limits.apply(passage) : Future.failedFuture(refusal));
-                });
+                .compose(read -> unrouted != null || System.nanoTime() - passage.began < STILL_CURRENT.toNanos()
+                        ? judgeBody(passage, known.planted, unrouted)
+                        : passage.when(identify(passage))
+                                .compose(now -> judgeBody(passage, now.planted, routeAgain(passage, now))));
+    }
+
+    private static @Nullable RuntimeException route(Passage passage, Known known) {
+        passage.agent = known.agent;
+        return refusalOf(() -> passage.connection = known.setup.route(passage.target(), known.agent.name()));
+    }
+
+    /** An agent must not keep a pause or a new rule waiting by sending its body slowly. */
+    private static @Nullable RuntimeException routeAgain(Passage passage, Known now) {
+        boolean wasGuarded = passage.connection != null && passage.connection.guarded();
+        RuntimeException unrouted = route(passage, now);
+        boolean unseen =
+                !wasGuarded && !passage.body.whole() && passage.connection != null && passage.connection.guarded();
+        return unseen
+                ? Code.UNAVAILABLE.because("the connection changed while the body was arriving; try again")
+                : unrouted;
+    }
+
+    private Future<Void> judgeBody(Passage passage, Decoys.Planted planted, @Nullable RuntimeException unrouted) {
+        Future<Examined> examining = passage.body.bytes().length() <= QUICK_TO_READ
+                ? Future.succeededFuture(examine(passage, planted))
+                : passage.context.executeBlocking(() -> examine(passage, planted), false);
+        return examining.compose(examined -> {
+            passage.touchedDecoy = !examined.touched.isEmpty();
+            Future<Void> reported = passage.touchedDecoy
+                    ? passage.when(decoys.report(examined.touched, passage.agent))
+                    : Future.succeededFuture();
+            RuntimeException refusal = unrouted != null ? unrouted : examined.refusal;
+            return reported.compose(done -> refusal == null ? limits.apply(passage) : Future.failedFuture(refusal));
+        });
     }
 
     private static Examined examine(Passage passage, Decoys.Planted planted) {

@@ -101,11 +101,12 @@ public class Limits {
 
     private Future<Void> admission(Passage passage, Connection connection) {
         String tool = passage.message == null ? null : passage.message.tool();
-        if (tool == null || !connection.terms.needsAdmission(connection.name, tool)) {
+        String target = tool == null ? null : connection.terms.admissionTarget(connection.name, tool);
+        if (target == null) {
             return Future.succeededFuture();
         }
         return passage.when(admissions.covering(
-                        passage.agent(), passage.ruleContext(), passage.request.getHeader(Headers.DECISION)))
+                        passage.agent(), passage.ruleContext(), target, passage.request.getHeader(Headers.DECISION)))
                 .onSuccess(hash -> passage.admitted = hash)
                 .mapEmpty();
     }

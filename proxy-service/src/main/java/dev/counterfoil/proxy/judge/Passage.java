@@ -2,6 +2,7 @@ package dev.counterfoil.proxy.judge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.counterfoil.core.proxy.Message;
 import dev.counterfoil.core.proxy.RuleContext;
 import dev.counterfoil.core.proxy.Target;
@@ -122,6 +123,13 @@ public final class Passage {
     /** Of its record; null until it has one. */
     public @Nullable UUID id() {
         return id;
+    }
+
+    /** Forgets the body, once it has been sent or refused. */
+    public void release() {
+        body.release();
+        message =
+                message == null ? null : new Message(message.id(), message.method(), message.tool(), NullNode.instance);
     }
 
     public RuleContext ruleContext() {

@@ -1,5 +1,7 @@
 package dev.counterfoil.proxy.judge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.counterfoil.core.proxy.Message;
 import dev.counterfoil.core.proxy.Sniffer;
 import dev.counterfoil.core.proxy.Target;
@@ -32,7 +34,9 @@ final class Reading {
     static @Nullable Message message(Passage passage, byte[] body) {
         Boolean mcp = passage.connection == null ? null : passage.connection.terms.mcp();
         boolean read = mcp == null
-                ? passage.body.whole() && passage.body.mayBeJson() && Sniffer.isMcp(body)
+                ? passage.body.whole()
+                        && passage.body.mayBeJson()
+                        && Sniffer.isMcp(body, passage.connection != null && passage.connection.guarded())
                 : mcp && body.length > 0;
         if (!read) {
             return null;
@@ -72,6 +76,14 @@ final class Reading {
         refuseIf(
                 passage.upgrades() && Boolean.TRUE.equals(connection.terms.mcp()),
                 "an MCP connection takes no WebSocket, whose messages cannot be judged");
+        boolean form = String.valueOf(request.getHeader("content-type"))
+                .toLowerCase(Locale.ROOT)
+                .contains("form");
+        refuseIf(
+                form
+                        && (connection.terms.methods() != null || !connection.rules.isEmpty())
+                        && Target.overridesMethod(passage.body.bytes().toString(UTF_8)),
+                "a form's _method field could make the upstream act on another method");
         if (passage.message != null) {
             passage.message.requireHeaders(request.getHeader("mcp-method"), request.getHeader("mcp-name"));
         }

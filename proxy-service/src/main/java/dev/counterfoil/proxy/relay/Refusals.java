@@ -24,7 +24,7 @@ final class Refusals {
     private Refusals() {}
 
     static void send(Passage passage, Throwable failure) {
-        passage.body.release();
+        passage.release();
         HttpServerRequest request = passage.request;
         HttpServerResponse response = request.response();
         if (response.closed()) {

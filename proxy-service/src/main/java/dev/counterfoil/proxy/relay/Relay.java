@@ -14,6 +14,8 @@ import dev.counterfoil.proxy.judge.Limits;
 import dev.counterfoil.proxy.judge.Passage;
 import dev.counterfoil.proxy.wire.Headers;
 import dev.counterfoil.proxy.wire.Intake;
+import io.netty.util.Attribute;
+import io.netty.util.AttributeKey;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
@@ -21,14 +23,18 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.http.RequestOptions;
+import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.core.streams.ReadStream;
 import io.vertx.core.streams.WriteStream;
 import java.security.MessageDigest;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Carries one allowed call to its upstream and the answer back, each no faster than the other side takes it. */
 final class Relay {
+    private static final AttributeKey<UUID> LAST_CALL = AttributeKey.valueOf(Relay.class, "call");
+
     private final Passage passage;
     private final Limits limits;
     private final CallLog log;
@@ -71,6 +77,7 @@ final class Relay {
 
     private void send(HttpClientRequest request) {
         upstream = request;
+        user(request).set(passage.id());
         request.exceptionHandler(this::failed).response().onComplete(this::answered, this::failed);
         Intake body = passage.body;
         if (over) {
@@ -85,7 +92,7 @@ final class Relay {
         } else if (!body.whole()) {
             stream(request, body);
         } else if (body.bytes().length() > 0 || passage.request.headers().contains("content-length")) {
-            request.end(body.bytes()).onComplete(sent -> body.release());
+            request.end(body.bytes()).onComplete(sent -> passage.release());
         } else {
             request.end();
         }
@@ -99,7 +106,7 @@ final class Relay {
         }
         MessageDigest digest = Hashes.newSha256();
         digest.update(body.bytes().getBytes());
-        request.write(body.bytes()).onComplete(sent -> body.release());
+        request.write(body.bytes()).onComplete(sent -> passage.release());
         HttpServerRequest rest = passage.request;
         rest.exceptionHandler(lost -> end(Ending.How.AGENT_LEFT)).endHandler(end -> {
             streamedDigest = Bytes32.of(digest.digest());
@@ -121,8 +128,7 @@ final class Relay {
         Message message = passage.message();
         boolean listing =
                 message != null && message.listsTools() && passage.connection().guarded() && status == 200;
-        if (answer.headers().contains("content-encoding")
-                && (listing || !passage.connection().masks.isEmpty())) {
+        if (isEncoded(answer) && (listing || !passage.connection().masks.isEmpty())) {
             failed(Code.UPSTREAM_FAILED.because("the upstream's answer has an encoding that the proxy cannot read"));
             return;
         }
@@ -141,20 +147,16 @@ final class Relay {
         }
     }
 
+    private static boolean isEncoded(HttpClientResponse answer) {
+        String encoding = answer.getHeader("content-encoding");
+        return encoding != null && !encoding.matches("(?i)identity|none|utf-8|");
+    }
+
     private void head(HttpClientResponse answer) {
         Headers.forAgent(answer.headers(), passage.connection().masks, response.headers());
         response.setStatusCode(answer.statusCode()).putHeader(Headers.CALL, String.valueOf(passage.id()));
-        String location = response.headers().get("location");
-        if (location != null && passage.prefixed() && answer.statusCode() / 100 == 3) {
-            // Otherwise the agent would take its own key there directly.
-            WebUrl origin = passage.target().origin();
-            new WebUrl(
-                            origin.tls(),
-                            origin.host(),
-                            origin.port(),
-                            passage.target().pathAndQuery())
-                    .resolve(location)
-                    .ifPresent(next -> response.putHeader("location", "/" + next));
+        if (passage.prefixed()) {
+            Links.keepWithinProxy(response.headers(), passage.target(), passage.request);
         }
     }
 
@@ -220,15 +222,28 @@ final class Relay {
         }
     }
 
+    /** A connection goes back to the pool once its answer has arrived, which may be before that is passed on. */
+    private void hangUp(HttpClientRequest request) {
+        if (Objects.equals(user(request).get(), passage.id())) {
+            request.connection().close();
+        } else {
+            request.response().onSuccess(answer -> answer.handler(unread -> {}).resume());
+        }
+    }
+
+    private static Attribute<UUID> user(HttpClientRequest request) {
+        return ((ConnectionBase) request.connection()).channel().attr(LAST_CALL);
+    }
+
     private void end(Ending.How how) {
         if (over) {
             return;
         }
         over = true;
-        passage.body.release();
+        passage.release();
         boolean unsent = !passage.body.whole() && streamedDigest == null;
-        if (upstream != null && (how != Ending.How.COMPLETE || unsent)) {
-            upstream.connection().close();
+        if (upstream != null && (how != Ending.How.COMPLETE || unsent || passage.upgrades())) {
+            hangUp(upstream);
         }
         if (unsent && how == Ending.How.COMPLETE) {
             Refusals.drain(passage);

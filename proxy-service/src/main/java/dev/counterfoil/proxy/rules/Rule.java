@@ -51,10 +51,8 @@ public record Rule(String name, int version, Source source) {
         return source.connections == null || source.connections.contains(connection);
     }
 
-    /** A rule that tests for plain requests and knows of no tools must not be escaped by dressing one as a tool call. */
-    boolean speaksOnlyOfHttp() {
-        return source.script.contains("kind")
-                && !source.script.contains("tool")
-                && !source.script.contains("arguments");
+    /** A tool call is a request too, so what such a rule says of requests must not be escaped by dressing one as a call. */
+    boolean tellsKindsApart() {
+        return source.script.contains("kind");
     }
 }

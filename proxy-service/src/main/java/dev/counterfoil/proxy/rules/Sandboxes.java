@@ -6,6 +6,7 @@ import dev.counterfoil.core.proxy.RuleContext;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.quarkus.runtime.annotations.RegisterResources;
 import jakarta.annotation.PreDestroy;
+import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,9 +43,7 @@ public class Sandboxes {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
 
-    /** Growing an engine's memory copies it, and the rest of the heap is needed too. */
-    private final int mostCells =
-            (int) Math.max(2, Math.min(256, (Runtime.getRuntime().maxMemory() >> 20) / (3 * Cell.MOST_MEGABYTES)));
+    private final int mostCells;
 
     private final String harness;
     private final ReentrantLock lock = new ReentrantLock();
@@ -60,7 +59,14 @@ public class Sandboxes {
     /** Whether an operator with work has no engine and none can be added, so that another must give one up. */
     private boolean crowded;
 
+    /** Growing an engine's memory copies it, and the rest of the heap is needed too. */
+    @Inject
     Sandboxes() throws IOException {
+        this((int) Math.max(2, Math.min(256, (Runtime.getRuntime().maxMemory() >> 20) / (3 * Cell.MOST_MEGABYTES))));
+    }
+
+    Sandboxes(int mostCells) throws IOException {
+        this.mostCells = mostCells;
         try (InputStream script = Objects.requireNonNull(getClass().getResourceAsStream("/proxy/sandbox.js"))) {
             harness = new String(script.readAllBytes(), UTF_8);
         }
@@ -134,8 +140,8 @@ public class Sandboxes {
                         waiting.computeIfAbsent(unfinished.agent, first -> new ArrayDeque<>())
                                 .addFirst(unfinished);
                     }
-                    work.signal();
                 }
+                work.signal();
                 return true;
             });
         }

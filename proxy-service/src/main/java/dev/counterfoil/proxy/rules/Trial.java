@@ -42,7 +42,7 @@ public final class Trial {
         for (Rule rule : rules) {
             for (String path : paths) {
                 questions.add(new Question(rule, context.read(context.kind(), path)));
-                if (!context.kind().equals(RuleContext.HTTP) && rule.speaksOnlyOfHttp()) {
+                if (!context.kind().equals(RuleContext.HTTP) && rule.tellsKindsApart()) {
                     questions.add(new Question(rule, context.read(RuleContext.HTTP, path)));
                 }
             }

@@ -32,7 +32,10 @@ public record Wanted(
         @Nullable List<String> tools,
         @Nullable List<String> methods,
 
-        @Schema(description = "Tools that need an admitted decision") @Nullable
+        @Schema(
+                description =
+                        "Tools that need an admitted decision; TOOL=ARGUMENT names the argument that is its target")
+        @Nullable
         List<String> admit,
 
         @Schema(description = "True: every body must be MCP. False: none is looked at. Left out: MCP is recognised")

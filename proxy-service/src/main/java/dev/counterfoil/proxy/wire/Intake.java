@@ -8,7 +8,10 @@ import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads as much of a request's body as must be seen before it is judged: all of one that could be JSON or is small, and
@@ -20,12 +23,15 @@ public final class Intake {
     private static final int SMALL = 64 * 1024;
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final long MOST_HELD =
-            Math.max(LARGEST_JSON, Runtime.getRuntime().maxMemory() / 8);
+            Math.max(3L * LARGEST_JSON / 2, Runtime.getRuntime().maxMemory() / 8);
+    private static final long MOST_HELD_BY_ONE = Math.max(LARGEST_JSON, MOST_HELD / 2);
+    private static final Map<Long, AtomicLong> HELD_BY = new ConcurrentHashMap<>();
     private static final AtomicLong HELD = new AtomicLong();
 
     private final HttpServerRequest request;
     private final Promise<Void> read = Promise.promise();
-    private final Buffer bytes = Buffer.buffer();
+    private Buffer bytes = Buffer.buffer();
+    private @Nullable AtomicLong heldByOperator;
     private final long declared;
     private Sniffer.Start start = Sniffer.Start.UNDECIDED;
     private boolean whole;
@@ -63,10 +69,11 @@ public final class Intake {
      * @param looking whether JSON is looked into at all
      * @param guarded whether JSON that is too large to look into is refused, rather than streamed
      */
-    public Future<Void> read(Vertx vertx, boolean looking, boolean guarded) {
+    public Future<Void> read(Vertx vertx, long operator, boolean looking, boolean guarded) {
         if (whole) {
             return Future.succeededFuture();
         }
+        heldByOperator = HELD_BY.computeIfAbsent(operator, first -> new AtomicLong());
         long timer = vertx.setTimer(
                 PATIENCE.toMillis(),
                 late -> read.tryFail(Code.INVALID_REQUEST.because("the body did not arrive within two minutes")));
@@ -86,8 +93,7 @@ public final class Intake {
         }
         int before = bytes.length();
         bytes.appendBuffer(piece);
-        reserved += piece.length();
-        boolean room = HELD.addAndGet(piece.length()) <= MOST_HELD || bytes.length() <= SMALL;
+        boolean room = reserve(piece.length()) || bytes.length() <= SMALL;
         start = start == Sniffer.Start.UNDECIDED ? Sniffer.start(bytes::getByte, before, bytes.length()) : start;
         boolean needed = looking && start != Sniffer.Start.OTHER;
         boolean fits = Math.max(declared, bytes.length()) <= LARGEST_JSON;
@@ -106,9 +112,18 @@ public final class Intake {
         }
     }
 
-    /** It no longer counts against the bound on bodies in memory. */
+    /** Whether there is room, both in all and in its operator's share. */
+    private boolean reserve(long more) {
+        reserved += more;
+        long own = heldByOperator == null ? 0 : heldByOperator.addAndGet(more);
+        return HELD.addAndGet(more) <= MOST_HELD && own <= MOST_HELD_BY_ONE;
+    }
+
+    /** Forgets what was read, since an answer may stream for long. */
     public void release() {
-        HELD.addAndGet(-reserved);
-        reserved = 0;
+        if (reserved > 0) {
+            reserve(-reserved);
+            bytes = Buffer.buffer();
+        }
     }
 }

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -191,9 +192,31 @@ class SandboxesTest {
     }
 
     @Test
-    void aRuleAboutPlainRequestsIsNotEscapedByAToolCall() {
-        assertThat(run("return {action: ctx.kind === 'http' && ctx.path === '/mcp' ? 'deny' : 'allow'}")
+    void moreOperatorsThanEnginesAreAllServed() throws IOException {
+        var few = new Sandboxes(2);
+        List<CompletableFuture<List<Finding>>> asked = IntStream.range(0, 60)
+                .mapToObj(i -> few.run(new Trial(i % 5, i % 3, false, 0)
+                        .asking(List.of(body("return {action: 'allow'}")), CALL, List.of("/"))))
+                .toList();
+        assertThat(asked).allMatch(each -> each.join().get(0).result() == ALLOW);
+    }
+
+    @Test
+    void anArgumentInAnotherCaseIsNotTakenForAnAbsentOne() {
+        assertThat(run("return {action: ctx.arguments.Amount > 1 ? 'deny' : 'allow'}")
                         .result())
+                .isEqualTo(DENY);
+        assertThat(
+                        run("return {action: 'deny', reason: JSON.stringify({...ctx.arguments, other: ctx.arguments.other ?? 0})}")
+                                .reason())
+                .isEqualTo("{\"amount\":5,\"other\":0}");
+    }
+
+    @Test
+    void aRuleAboutPlainRequestsIsNotEscapedByAToolCall() {
+        assertThat(
+                        run("return {action: ctx.kind === 'http' && ctx.path === '/mcp' ? 'deny' : 'allow'} /* not for tools */")
+                                .result())
                 .isEqualTo(DENY);
     }
 }

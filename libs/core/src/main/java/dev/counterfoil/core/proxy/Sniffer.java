@@ -16,6 +16,8 @@ public final class Sniffer {
     private static final Pattern UNICODE_ESCAPE = Pattern.compile("(?i)\\\\(?:u00|x)([0-7][0-9a-f])");
     private static final Pattern MENTION = Pattern.compile("(?i)tools/(?:call|list)");
 
+    private static final Pattern LENIENT_CALL = Pattern.compile("(?i)[\"']tools/(?:call|list)");
+
     /** What the beginning of a body shows. */
     public enum Start {
         JSON,
@@ -40,8 +42,8 @@ public final class Sniffer {
         return Start.UNDECIDED;
     }
 
-    /** True too for what is not JSON but speaks of tools, which a lenient parser might still act on. */
-    public static boolean isMcp(byte[] body) {
+    /** If {@code wary}, true too for what is not JSON but has the words of a call, which a lenient parser might act on. */
+    public static boolean isMcp(byte[] body, boolean wary) {
         try (JsonParser json = JSON.createParser(body)) {
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
                 if (token == JsonToken.START_OBJECT && isMcp(json)) {
@@ -50,12 +52,15 @@ public final class Sniffer {
             }
             return false;
         } catch (IOException notJson) {
+            if (!wary) {
+                return false;
+            }
             String text = new String(body, ISO_8859_1).replace("\0", "");
             String unescaped = UNICODE_ESCAPE
                     .matcher(text)
                     .replaceAll(escape ->
                             Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16))));
-            return MENTION.matcher(unescaped.replace("\\", "")).find();
+            return LENIENT_CALL.matcher(unescaped.replace("\\", "")).find();
         }
     }
 

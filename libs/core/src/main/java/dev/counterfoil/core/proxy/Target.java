@@ -1,5 +1,6 @@
 package dev.counterfoil.core.proxy;
 
+import dev.counterfoil.core.uri.Percent;
 import dev.counterfoil.core.uri.WebUrl;
 import dev.counterfoil.core.value.InvalidInput;
 import java.net.URL;
@@ -25,7 +26,7 @@ public record Target(WebUrl origin, String path, @Nullable String query) {
     private static final Pattern ESCAPED_SLASH = Pattern.compile("(?i)%(?:25)*2f");
     private static final Pattern PARAMETERS = Pattern.compile("(?i)(?:;|%3b)[^/]*");
     private static final Pattern DOT_SEGMENT = Pattern.compile("/\\.\\.?(?:%20)*(?:/|$)");
-    private static final Pattern METHOD_OVERRIDE = Pattern.compile("(?i)(?:^|[&;])(?:_|%5f)method=");
+    private static final Pattern METHOD_OVERRIDE = Pattern.compile("(?i)(?:^|[&;])_method=|name=\"?_method\\b");
 
     /** From a whole URL. Some clients merge the two slashes after the scheme when it stands in a path. */
     public static Target parse(String url) {
@@ -50,7 +51,7 @@ public record Target(WebUrl origin, String path, @Nullable String query) {
                 mark < 0 ? pathAndQuery : pathAndQuery.substring(0, mark),
                 mark < 0 ? null : pathAndQuery.substring(mark + 1));
         refuseIf(!target.path.startsWith("/"), "a path that does not start with /");
-        refuseIf(target.query != null && METHOD_OVERRIDE.matcher(target.query).find(), "a _method parameter");
+        refuseIf(target.query != null && overridesMethod(target.query), "a _method parameter");
         if (!target.isPlain()) {
             refuseIf(
                     target.path.contains("\\")
@@ -63,6 +64,12 @@ public record Target(WebUrl origin, String path, @Nullable String query) {
                     "an empty, . or .. segment");
         }
         return target;
+    }
+
+    /** Whether a query or a form has the field by which some frameworks change a request's method. */
+    public static boolean overridesMethod(String fields) {
+        String plain = fields.indexOf('%') < 0 ? fields : Percent.decoded(fields);
+        return plain.indexOf('_') >= 0 && METHOD_OVERRIDE.matcher(plain).find();
     }
 
     /** The path as sent and, if some servers would take it for another, that one too. Rules must allow both. */

@@ -4,6 +4,7 @@ import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * end in {@code *}.
  *
  * @param tools null for all, as is {@code methods}
- * @param admit the tools that need an admitted decision
+ * @param admit the tools that need an admitted decision, each as {@code TOOL} or {@code TOOL=ARGUMENT}
  * @param mcp true if every body must be MCP, false if none is looked at, and null if those that are MCP are recognised
  */
 public record Terms(
@@ -62,8 +63,15 @@ public record Terms(
         return tools == null || matches(tools, tool) || matches(tools, namespaced(connection, tool));
     }
 
-    public boolean needsAdmission(String connection, String tool) {
-        return admit != null && (matches(admit, tool) || matches(admit, namespaced(connection, tool)));
+    /** Null if the tool needs no admitted decision. Otherwise the argument that is its target, or empty for none. */
+    public @Nullable String admissionTarget(String connection, String tool) {
+        for (String each : Objects.requireNonNullElse(admit, List.<String>of())) {
+            String[] parts = each.split("=", 2);
+            if (matches(List.of(parts[0]), tool) || matches(List.of(parts[0]), namespaced(connection, tool))) {
+                return parts.length == 2 ? parts[1] : "";
+            }
+        }
+        return null;
     }
 
     /** Whether the path is the prefix's own or lies below it, by whole segments. */

@@ -27,7 +27,7 @@ class ReadingsTest {
     }
 
     private static boolean looksLikeMcp(byte[] body) {
-        return Sniffer.start(i -> body[i], 0, body.length) == Sniffer.Start.JSON && Sniffer.isMcp(body);
+        return Sniffer.start(i -> body[i], 0, body.length) == Sniffer.Start.JSON && Sniffer.isMcp(body, true);
     }
 
     @ParameterizedTest
@@ -50,7 +50,7 @@ class ReadingsTest {
                 "/a%c0%ae",
                 "/a#b",
                 "/\u00e9",
-                "/a?_method=DELETE",
+                "/a?_%6Dethod=DELETE",
                 "@other.example/a"
             })
     void aPathWithTwoReadingsIsRefused(String path) {
@@ -159,6 +159,7 @@ class ReadingsTest {
                 "{'messages':[{'content':'what is tools/call?','method':'tools/call'}]}",
                 "{'a':1}\n{'a':1,'a':2}",
                 "[section]\nkey=1",
+                "[![badge]] The method `tools/call` calls a tool.",
                 "{'method':'GET'}"
             })
     void otherBodiesAreLeftAlone(String body) {
