@@ -67,7 +67,9 @@ function lockDown() {
         new Map().keys(),
         new Set().keys(),
     ];
-    const inherited = reachable.flatMap((value) => (value?.prototype === Error.prototype || value?.prototype instanceof Error ? [value.prototype] : []));
+    const inherited = reachable
+        .map((value) => value?.prototype)
+        .filter((prototype) => prototype === Error.prototype || prototype instanceof Error);
     const values = [Object.prototype, ...inherited].flatMap((prototype) => OVERRIDABLE.map((key) => prototype[key]));
     [Object.prototype, ...inherited].forEach(allowOverrides);
     for (const name of Reflect.ownKeys(world).filter((key) => typeof key === "string" && !KEPT.includes(key))) {
@@ -76,23 +78,22 @@ function lockDown() {
     freezeAll([...reachable, ...values]);
 }
 
-/** Whether the rule under way has looked at something that its context does not know. */
-let guessed = false;
+/** The answer that stands whatever the rule under way says, because of what it has looked at. */
+let overruled = "";
 
 /** @param {any} ctx Its `query` and `arguments` are not known, as in a list of tools or a recorded call. */
 function withUnknowns(ctx) {
     const guess = () => {
-        guessed = true;
+        overruled = '["depends"]';
         throw new Error("not known");
     };
     if (ctx.tool_name) {
         ctx.arguments = new Proxy({}, { get: guess, has: guess, ownKeys: guess, getOwnPropertyDescriptor: guess });
     }
-    return ctx.query === "" ? ctx : Object.defineProperty(ctx, "query", { get: guess, enumerable: true });
+    if (ctx.query !== "") {
+        Object.defineProperty(ctx, "query", { get: guess, enumerable: true });
+    }
 }
-
-/** Whether the rule under way has missed an argument that is there in another case. */
-let misled = false;
 
 /**
  * Some servers match keys in any case, so `Amount` must not pass as an `amount` that is absent.
@@ -106,67 +107,88 @@ function watched(value) {
     }
     /** @type {(object: any, key: string | symbol) => boolean} */
     const has = (object, key) => {
-        if (typeof key === "string" && !(key in object)) {
-            misled ||= Object.keys(object).some((own) => own.toUpperCase() === key.toUpperCase());
+        const absent = typeof key === "string" && !(key in object);
+        if (absent && Object.keys(object).some((own) => own.toUpperCase() === key.toUpperCase())) {
+            overruled = reply("deny", "an argument that this rule reads is spelt in another case");
         }
         return key in object;
     };
     return new Proxy(value, { has, get: (object, key) => (has(object, key) ? watched(object[key]) : undefined) });
 }
 
-/** @type {Map<number, Function>} */
-const scripts = new Map();
+/** @type {Function[]} */
+const scripts = [];
+
+const ALLOW = '["allow"]';
+
+/** @type {(result: string, reason: string) => string} */
+const reply = (result, reason) => JSON.stringify([result, reason.slice(0, 400)]);
+
+/** @param {string} script One that does not compile throws the same error at each call. */
+function compile(script) {
+    try {
+        return new Function(`"use strict"; ${script}\n;return typeof rule === "function" && rule;`);
+    } catch (error) {
+        return () => {
+            throw error;
+        };
+    }
+}
 
 /**
- * @param {number} id
- * @param {string | null} script Sent with the first call that needs it.
- * @param {any} ctx Null only to load the rule.
- * @returns {[string, string?]}
+ * @param {{id: number, script?: string, partial?: boolean, ctx?: any}} question A script comes with the first question
+ *     that needs it. With no context, the rule is only loaded.
+ * @returns {string}
  */
-function judge(id, script, ctx) {
-    if (script !== null) {
-        scripts.set(id, new Function(`"use strict"; ${script}\n;return typeof rule === "function" ? rule : null;`));
+function judge({ id, script, partial, ctx }) {
+    if (script !== undefined) {
+        scripts[id] = compile(script);
     }
-    const rule = scripts.get(id)?.();
-    if (!rule) {
-        return ["error", "the script has no function rule(ctx)"];
-    } else if (ctx === null) {
-        return ["allow"];
+    const load = scripts[id];
+    const rule = load();
+    if (!rule || !ctx) {
+        return rule ? ALLOW : reply("error", "the script has no function rule(ctx)");
+    } else if (partial) {
+        withUnknowns(ctx);
+    } else if (ctx.tool_name) {
+        ctx.arguments = watched(ctx.arguments);
     }
-    const { action, reason } = rule(ctx) ?? {};
+    const said = rule(ctx);
+    const action = said?.action;
     if (action === "allow") {
-        return ["allow"];
+        return ALLOW;
+    } else if (action !== "deny") {
+        return reply("error", 'it returned neither {action: "allow"} nor {action: "deny", reason}');
     }
-    return action === "deny"
-        ? ["deny", typeof reason === "string" ? reason.slice(0, 400) : "the rule gave no reason"]
-        : ["error", 'it returned neither {action: "allow"} nor {action: "deny", reason}'];
+    const reason = said.reason;
+    return reply("deny", typeof reason === "string" ? reason : "the rule gave no reason");
 }
 
 /** @param {unknown} thrown */
 function describe(thrown) {
     try {
-        return `it threw ${thrown}`.slice(0, 400);
+        return `it threw ${thrown}`;
     } catch {
         return "it threw";
     }
 }
 
-lockDown();
-/** @type {[string, string?]} */
-let result = ["allow"];
-for (;;) {
-    const reply = result[0] === "allow" ? '["allow"]' : JSON.stringify(result);
-    const [id, script, partial, ctx] = JSON.parse(host("host", "next", reply));
-    guessed = misled = false;
-    if (!partial && ctx?.tool_name) {
-        ctx.arguments = watched(ctx.arguments);
-    }
-    try {
-        result = judge(id, script, partial ? withUnknowns(ctx) : ctx);
-    } catch (thrown) {
-        result = ["error", describe(thrown)];
-    }
-    if (guessed || misled) {
-        result = guessed ? ["depends"] : ["deny", "an argument that this rule reads is spelt in another case"];
+/** Every instruction here is paid for by every call. */
+function serve() {
+    const parse = JSON.parse;
+    for (let answer = ALLOW; ; ) {
+        const question = parse(host("host", "next", answer));
+        try {
+            answer = judge(question);
+        } catch (thrown) {
+            answer = reply("error", describe(thrown));
+        }
+        if (overruled) {
+            answer = overruled;
+            overruled = "";
+        }
     }
 }
+
+lockDown();
+serve();

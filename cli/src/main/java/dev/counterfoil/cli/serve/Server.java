@@ -20,12 +20,9 @@ import java.util.regex.Pattern;
 
 /** The standalone server as a child process. Its settings, which hold secrets, travel in its environment. */
 public final class Server implements AutoCloseable {
-    /**
-     * For a small heap of short-lived objects. Huge pages are known only on Linux. The JavaScript engine's main loop is
-     * one method, too large to be compiled otherwise. A user's own flags replace these.
-     */
+    /** For a small heap of short-lived objects. Huge pages are known only on Linux. A user's own flags replace these. */
     private static final String JVM_TUNING =
-            "-XX:+UseParallelGC -XX:-DontCompileHugeMethods -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages";
+            "-XX:+UseParallelGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages";
 
     private static final Duration STARTUP = Duration.ofMinutes(3);
     private static final Duration SHUTDOWN = Duration.ofSeconds(20);

@@ -1,12 +1,14 @@
 package dev.counterfoil.proxy.rules;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.counterfoil.core.proxy.RuleContext;
 import dev.counterfoil.core.value.Json;
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.roastedroot.quickjs4j.core.Builtins;
 import io.roastedroot.quickjs4j.core.Engine;
 import io.roastedroot.quickjs4j.core.HostFunction;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -53,6 +55,15 @@ final class Cell implements Runnable {
     private long turnSeen;
     private long cpuWhenSeen;
 
+    /** As the script reads it. */
+    @RegisterForReflection
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record Question(
+            int id,
+            @Nullable String script,
+            @Nullable Boolean partial,
+            @Nullable RuleContext ctx) {}
+
     /** Unwinds the engine. */
     private static final class Leaving extends RuntimeException {}
 
@@ -82,7 +93,7 @@ final class Cell implements Runnable {
 
     @Override
     public void run() {
-        var next = new HostFunction("next", List.of(String.class, String.class), List.class, this::next);
+        var next = new HostFunction("next", List.of(String.class, String.class), Question.class, this::next);
         try (Engine engine = Engine.builder()
                 .withObjectMapper(Json.MAPPER)
                 .withMemoryFactory(this::bounded)
@@ -133,13 +144,13 @@ final class Cell implements Runnable {
         return ask(trial);
     }
 
-    private List<Object> ask(Trial asked) {
+    private Question ask(Trial asked) {
         Trial.Question question = asked.question();
         String script = question.rule().source().script();
         boolean known = scripts.containsKey(script);
         int id = scripts.computeIfAbsent(script, first -> scripts.size());
         nanosAllowed = MOST_TIME.toNanos() + NANOS_A_BYTE * asked.bytes;
         turn.incrementAndGet();
-        return Arrays.asList(id, known ? null : script, asked.partial, question.context());
+        return new Question(id, known ? null : script, asked.partial ? true : null, question.context());
     }
 }
