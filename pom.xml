@@ -25,6 +25,7 @@
     <module>blast-service</module>
     <module>canary-service</module>
     <module>proxy-service</module>
+    <module>signer-service</module>
     <module>pass-service</module>
     <module>ledger-service</module>
     <module>status-service</module>

@@ -14,11 +14,11 @@ public record Service(Child process, String url) implements AutoCloseable {
      * @param settings further environment variables; {@code JDK_JAVA_OPTIONS} sets the JVM's flags
      */
     public static Service start(String module, String databaseUrl, String rpc, Map<String, String> settings) {
-        int port = Product.freePort();
         var environment = new HashMap<>(settings);
+        String port = environment.computeIfAbsent("QUARKUS_HTTP_PORT", unset -> Integer.toString(Product.freePort()));
         environment.put("COUNTERFOIL_DATABASE_URL", databaseUrl);
         environment.put("COUNTERFOIL_RPC", rpc);
-        environment.put("QUARKUS_HTTP_PORT", Integer.toString(port));
+
         var command = List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-jar",

@@ -13,7 +13,7 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
 /** Ways to wait for answers and to read them. */
-final class Answers {
+public final class Answers {
     private Answers() {}
 
     static ConditionFactory eventually() {
@@ -37,7 +37,7 @@ final class Answers {
     }
 
     /** Runs the calls on a thread each, all let go together. */
-    static <T> List<T> atOnce(int count, IntFunction<T> call) {
+    public static <T> List<T> atOnce(int count, IntFunction<T> call) {
         var threads = Executors.newFixedThreadPool(count);
         var gate = new Phaser(count);
         try {

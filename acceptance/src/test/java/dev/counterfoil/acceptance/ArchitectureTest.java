@@ -108,7 +108,7 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(
-                        "java\\.(nio\\.(file|channels)\\..*|sql\\..*|net\\.(?!URI|IDN|Inet[46]?Address|UnknownHost).*|io\\.(\\w*File\\w*|Console)"
+                        "java\\.(nio\\.(file|channels)\\..*|sql\\..*|net\\.(?!URI|URLEncoder|IDN|Inet[46]?Address|UnknownHost).*|io\\.(\\w*File\\w*|Console)"
                                 + "|lang\\.(Process\\w*|Thread|Runtime)|time\\.(Clock|InstantSource)|util\\.(Date|Calendar))")
                 .check(core);
         noClasses()

@@ -116,13 +116,19 @@ class DemoTest {
     }
 
     @Test
+    void itShowsOnePurchaseAndOneRefusal() {
+        assertThat(demo.out())
+                .contains("/forecast: paid, and got", "/almanac: not paid; the Gate refuses", "now holds $49.99.");
+    }
+
+    @Test
     void itsFileIsPrivateAndNamesEverything() throws IOException {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve("demo.json"))))
                 .isEqualTo("rw-------");
         assertThat(file.fieldNames())
                 .toIterable()
                 .containsExactlyInAnyOrder(("url rpc_url database_url admin_token operator_token other_operator_token "
-                                + "usdc_minter contracts agents payees")
+                                + "proxy_url signer_url shop_url usdc_minter contracts agents payees")
                         .split(" "));
         assertThat(file.path("contracts").fieldNames())
                 .toIterable()

@@ -28,6 +28,9 @@ public final class Bench {
             case "proxy" ->
                 System.out.println(
                         ProxyBench.run(Duration.ofSeconds(number(arguments, 1, 10)), number(arguments, 2, 5)));
+            case "signer" ->
+                System.out.println(
+                        SignerBench.run(Duration.ofSeconds(number(arguments, 1, 10)), number(arguments, 2, 5)));
             case "canary" -> System.out.println(CanaryBench.run(number(arguments, 1, 10_000)));
             default -> {
                 System.err.println("usage: bench/run BENCHMARK; the top of that script lists them");

@@ -16,6 +16,7 @@ import dev.counterfoil.cli.ledger.AnchorCommand;
 import dev.counterfoil.cli.ledger.ArchiveCommand;
 import dev.counterfoil.cli.ledger.AuditCommand;
 import dev.counterfoil.cli.ledger.EvidenceCommand;
+import dev.counterfoil.cli.pay.PayCommand;
 import dev.counterfoil.cli.proxy.ProxyCommand;
 import dev.counterfoil.cli.serve.ServeCommand;
 import dev.counterfoil.cli.terminal.Failure;
@@ -50,6 +51,7 @@ import picocli.CommandLine.ScopeType;
             CanaryCommand.class,
             AlertCommand.class,
             ProxyCommand.class,
+            PayCommand.class,
             TokenCommand.class,
             OperatorCommand.class,
             DecideCommand.class,

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Json;
+import dev.counterfoil.core.value.Usd;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -52,21 +53,25 @@ public final class DemoSite implements AutoCloseable {
 
     /** Asks for a cent of USDC as x402 version 2 does. It never accepts the payment. */
     String paywall(String path, Address payee) {
+        byte[] json = challenge(url(path), payee, Usd.parse("0.01"));
+        var headers = Map.of(
+                "Content-Type", JSON, "PAYMENT-REQUIRED", Base64.getEncoder().encodeToString(json));
+        return put(path, new Answer(402, headers, json));
+    }
+
+    static byte[] challenge(String url, Address payee, Usd price) {
         ObjectNode challenge = Json.MAPPER.createObjectNode().put("x402Version", 2);
-        challenge.putObject("resource").put("url", url(path));
+        challenge.putObject("resource").put("url", url);
         challenge
                 .putArray("accepts")
                 .addObject()
                 .put("scheme", "exact")
                 .put("network", "eip155:" + Devnet.CHAIN_ID)
-                .put("amount", "10000")
+                .put("amount", Long.toString(price.micros()))
                 .put("asset", Devnet.USDC.toString())
                 .put("payTo", payee.toString())
                 .put("maxTimeoutSeconds", 60);
-        byte[] json = Json.write(challenge);
-        var headers = Map.of(
-                "Content-Type", JSON, "PAYMENT-REQUIRED", Base64.getEncoder().encodeToString(json));
-        return put(path, new Answer(402, headers, json));
+        return Json.write(challenge);
     }
 
     private String put(String path, Answer answer) {

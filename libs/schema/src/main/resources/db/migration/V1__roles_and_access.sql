@@ -4,7 +4,8 @@ declare
     name text;
 begin
     foreach name in array array[
-        'service', 'gate', 'indexer', 'watch', 'blast', 'pass', 'canary', 'proxy', 'ledger', 'status', 'standalone']
+        'service', 'gate', 'indexer', 'watch', 'blast', 'pass', 'canary', 'proxy', 'signer', 'ledger', 'status',
+        'standalone']
     loop
         if not exists (select from pg_roles where rolname = 'counterfoil_' || name) then
             execute format('create role %I', 'counterfoil_' || name);
@@ -15,7 +16,8 @@ end $$;
 -- counterfoil_service holds what every service may do, and never logs in.
 grant counterfoil_service
     to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass,
-    counterfoil_canary, counterfoil_proxy, counterfoil_ledger, counterfoil_status;
+    counterfoil_canary, counterfoil_proxy, counterfoil_signer, counterfoil_ledger, counterfoil_status;
+-- The signer is always a process of its own.
 grant counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass,
     counterfoil_canary, counterfoil_proxy, counterfoil_ledger, counterfoil_status
     to counterfoil_standalone;
@@ -47,3 +49,11 @@ create index on access.token (agent_id);
 grant select on access.operator, access.token to counterfoil_service;
 grant insert on access.operator, access.token to counterfoil_gate;
 grant update (revoked_at) on access.token to counterfoil_gate;
+
+-- The hash of a secret that each proxy and signer makes up when it starts.
+create table access.enforcer (
+    hash       bytea primary key,
+    created_at timestamptz not null default now()
+);
+grant insert on access.enforcer to counterfoil_proxy, counterfoil_signer;
+grant select on access.enforcer to counterfoil_gate, counterfoil_signer;

@@ -72,6 +72,10 @@ create index on ledger.proxy_record (operator_id, subject, id);
 alter table ledger.proxy_record alter body set storage external;
 call ledger.make_append_only('ledger.proxy_record');
 
+create table ledger.signer_record partition of ledger.record (primary key (id))
+    for values in ('signer') partition by range (id);
+call ledger.make_append_only('ledger.signer_record');
+
 create table ledger.ledger_record partition of ledger.record (primary key (id))
     for values in ('ledger') partition by range (id);
 create index on ledger.ledger_record (id) where subject = 'log';
@@ -130,7 +134,7 @@ select ledger.add_partitions();
 revoke all on function ledger.add_partitions from public;
 grant execute on function ledger.add_partitions
     to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass,
-    counterfoil_canary, counterfoil_proxy, counterfoil_ledger;
+    counterfoil_canary, counterfoil_proxy, counterfoil_signer, counterfoil_ledger;
 grant select, insert on ledger.gate_record, ledger.part to counterfoil_gate;
 grant select, insert on ledger.indexer_record, ledger.part to counterfoil_indexer;
 grant select, insert on ledger.watch_record, ledger.part to counterfoil_watch;
@@ -138,8 +142,9 @@ grant select, insert on ledger.blast_record, ledger.part to counterfoil_blast;
 grant select, insert on ledger.pass_record, ledger.part to counterfoil_pass;
 grant select, insert on ledger.canary_record to counterfoil_canary;
 grant select, insert on ledger.proxy_record to counterfoil_proxy;
+grant insert on ledger.signer_record to counterfoil_signer;
 grant select on ledger.indexer_record to counterfoil_status;
 grant select, insert on ledger.ledger_record, ledger.part to counterfoil_ledger;
 grant insert on ledger.inbox
     to counterfoil_gate, counterfoil_indexer, counterfoil_watch, counterfoil_blast, counterfoil_pass,
-    counterfoil_canary, counterfoil_proxy, counterfoil_ledger;
+    counterfoil_canary, counterfoil_proxy, counterfoil_signer, counterfoil_ledger;

@@ -43,7 +43,10 @@ create table gate.hold (
     testnet     boolean not null,
     payee       bytea not null,
     connection  bytea not null,
-    nonce       bytea
+    nonce       bytea,
+    -- Set only by the signer: the one wallet whose payment settles it, and whether it may have been signed.
+    wallet      bytea,
+    binding     boolean not null default false
 );
 create index on gate.hold (agent_id, payee, usd, id);
 create index on gate.hold (agent_id, nonce) where nonce is not null;
@@ -241,12 +244,23 @@ begin
           order by k.n offset 0) u;
 end $$;
 
+-- The signer's holds for these nonces.
+create function gate.signers_holds(agents bigint[], nonces bytea[]) returns setof gate.hold language sql stable
+set enable_seqscan = off set jit = off as $$
+    select h.* from unnest(agents, nonces) k (agent, nonce),
+        lateral (select * from gate.hold where (agent_id, nonce) = (k.agent, k.nonce) and wallet is not null offset 0) h
+$$;
+
 -- Closes the one hold that a transfer settles: the one with its authorization nonce, or else the oldest for that
 -- payee and amount. A block may be stamped a little before the check that led to its payment.
-create function gate.close_hold(agent bigint, chain bigint, paid bytea, amount bigint, used bytea, at timestamptz)
+create function gate.close_hold(
+    agent bigint, chain bigint, sender bytea, paid bytea, amount bigint, used bytea, at timestamptz)
 returns gate.hold language sql as $$
     delete from gate.hold where id = coalesce(
-        (select id from gate.hold where agent_id = agent and nonce = used and chain_id = chain and payee = paid limit 1),
+        (select id from gate.hold
+         where agent_id = agent and nonce = used and chain_id = chain and payee = paid
+           and (wallet is null or (wallet, usd) = (sender, amount))
+         order by wallet nulls last limit 1),
         (select id from gate.hold
          where agent_id = agent and payee = paid and usd = amount and chain_id = chain and nonce is null
            and id < ledger.first_id(at + interval '1 minute')
@@ -290,7 +304,7 @@ begin
                           where (tx_hash, log_index, chain_id, operator_id) = (t.tx_hash, t.log_index, chain, w.operator_id))
         order by t.n, w.operator_id, after_removal, w.id desc
     loop
-        closed := gate.close_hold(o.agent_id, chain, o.payee, o.usd, o.nonce, o.at);
+        closed := gate.close_hold(o.agent_id, chain, o.sender, o.payee, o.usd, o.nonce, o.at);
         -- A removed wallet's payments are no longer the agent's, but for one that was allowed to it.
         continue when o.after_removal and closed.id is null;
         insert into gate.spend values (

@@ -2,6 +2,7 @@ package dev.counterfoil.proxy;
 
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -26,4 +27,7 @@ public interface ProxyConfig {
 
     /** A PEM file of authorities to trust upstream, besides the JVM's. */
     Optional<Path> upstreamCa();
+
+    /** Without it no connection pays. */
+    Optional<URI> signerUrl();
 }

@@ -13,6 +13,7 @@ import dev.counterfoil.database.ServiceRole;
 import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.testkit.postgres.TestPostgres;
 import dev.counterfoil.testkit.rpc.RpcFront;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -29,15 +30,22 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 final class World implements AutoCloseable {
     static final String ISSUER = "https://witness.example";
 
+    static final String PASSPHRASE = "a passphrase for the test keystore";
+
     final SigningKey passKey = SigningKey.generate(new SecureRandom());
     final TestPostgres postgres = TestPostgres.start();
     final Devnet chain = Devnet.start();
     final String adminToken = postgres.adminToken();
     final int proxyPort = Product.freePort();
+    final int signerPort = Product.freePort();
+    final int sellerPort = Product.freePort();
+    final Path keystore = Product.newFolder("keystore");
     final GreenMail smtp;
 
     private final Map<ServiceRole, RpcFront> nodes = new EnumMap<>(ServiceRole.class);
     private final Map<ServiceRole, Service> services = new EnumMap<>(ServiceRole.class);
+
+    private Seller seller;
 
     private World() {
         chain.blocks().startTicking();
@@ -51,7 +59,11 @@ final class World implements AutoCloseable {
     /** Starts those that are not running, together, and waits until all are ready. */
     void need(ServiceRole... roles) {
         for (ServiceRole role : roles) {
-            services.computeIfAbsent(role, absent -> replica(role, Map.of()));
+            services.computeIfAbsent(
+                    role,
+                    absent -> replica(
+                            role,
+                            role == ServiceRole.SIGNER ? Map.of("QUARKUS_HTTP_PORT", "" + signerPort) : Map.of()));
         }
         for (ServiceRole role : roles) {
             services.get(role).awaitReady();
@@ -63,6 +75,14 @@ final class World implements AutoCloseable {
             need(role);
         }
         return services.get(role);
+    }
+
+    /** The official x402 seller and facilitator. */
+    Seller seller() {
+        if (seller == null) {
+            seller = Seller.start("x402-seller.mjs", sellerPort, chain);
+        }
+        return seller;
     }
 
     /** The node as that service sees it. */
@@ -84,6 +104,7 @@ final class World implements AutoCloseable {
             environment.put("COUNTERFOIL_SMTP_FROM", "alerts@witness.example");
         }
         if (role == ServiceRole.PROXY) {
+            environment.put("COUNTERFOIL_PROXY_SIGNER_URL", "http://127.0.0.1:" + signerPort);
             environment.putIfAbsent("COUNTERFOIL_PROXY_KEY", "5e".repeat(32));
             environment.putIfAbsent("COUNTERFOIL_PROXY_PORT", "" + proxyPort);
             environment.put(
@@ -91,6 +112,16 @@ final class World implements AutoCloseable {
             environment.put(
                     "JDK_JAVA_OPTIONS",
                     "-XX:TieredStopAtLevel=1 -Xmx256m -XX:MaxDirectMemorySize=128m -XX:+ExitOnOutOfMemoryError");
+        }
+        if (role == ServiceRole.SIGNER) {
+            environment.putIfAbsent(
+                    "COUNTERFOIL_SIGNER_GATE_URL",
+                    services.get(ServiceRole.GATE).url());
+            environment.putIfAbsent(
+                    "COUNTERFOIL_SIGNER_PASSPHRASE_FILE",
+                    Seller.fileOf(PASSPHRASE).toString());
+            environment.put("COUNTERFOIL_SIGNER_KEYSTORE", keystore.toString());
+            environment.put("COUNTERFOIL_SIGNER_FACILITATOR_URL", "http://127.0.0.1:" + sellerPort + "/facilitator");
         }
         if (role == ServiceRole.LEDGER) {
             environment.putAll(Ledger.settings(Product.newFolder("log")));
@@ -109,6 +140,9 @@ final class World implements AutoCloseable {
     public void close() {
         services.values().forEach(Service::close);
         nodes.values().forEach(RpcFront::close);
+        if (seller != null) {
+            seller.close();
+        }
         smtp.stop();
         chain.close();
         postgres.close();

@@ -29,7 +29,8 @@ public record Wanted(
         CANARY,
         MAJOR_LINE,
         INCIDENT,
-        PASS_REVOKED
+        PASS_REVOKED,
+        APPROVAL
     }
 
     public Wanted {

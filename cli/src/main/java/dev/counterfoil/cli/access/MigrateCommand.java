@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
         name = "migrate",
         description =
                 "Bring a database up to date. Each role whose COUNTERFOIL_<ROLE>_PASSWORD is set "
-                        + "(GATE, INDEXER, WATCH, BLAST, PASS, CANARY, PROXY, LEDGER, STATUS, STANDALONE) can then log in with it.")
+                        + "(GATE, INDEXER, WATCH, BLAST, PASS, CANARY, PROXY, SIGNER, LEDGER, STATUS, STANDALONE) can then log in with it.")
 public final class MigrateCommand implements Runnable {
     @Option(
             names = "--database",

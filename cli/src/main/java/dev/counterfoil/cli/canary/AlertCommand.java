@@ -26,7 +26,7 @@ public final class AlertCommand {
                             names = "--only",
                             paramLabel = "EVENT",
                             split = ",",
-                            description = "canary, major_line, incident or pass_revoked (default: all).")
+                            description = "canary, major_line, incident, pass_revoked or approval (default: all).")
                     @Nullable
                     List<String> events,
             @Mixin ClientOptions client) {

@@ -31,6 +31,15 @@ public final class Api {
         this.token = token;
     }
 
+    /** The same caller, at another service. */
+    public Api at(String other) {
+        return new Api(other, token);
+    }
+
+    String url() {
+        return url;
+    }
+
     public static ObjectNode object() {
         return JsonNodeFactory.instance.objectNode();
     }
@@ -73,7 +82,8 @@ public final class Api {
             if (!page.hasNonNull("next_cursor")) {
                 return all;
             }
-            page = get(path + "?cursor=" + escape(page.path("next_cursor").asText()));
+            page = get(path + (path.contains("?") ? "&" : "?") + "cursor="
+                    + escape(page.path("next_cursor").asText()));
         }
     }
 

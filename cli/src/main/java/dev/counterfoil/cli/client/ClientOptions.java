@@ -39,6 +39,17 @@ public final class ClientOptions {
         return api(Credentials::operatorToken, false);
     }
 
+    /** That caller at the signer: where COUNTERFOIL_SIGNER_URL or the data folder says, else behind the same URL. */
+    public Api signer(Api caller) {
+        return Environment.get("COUNTERFOIL_SIGNER_URL")
+                .map(text -> Http.url(text, "COUNTERFOIL_SIGNER_URL").toString().replaceFirst("/+$", ""))
+                .or(() -> folder().credentials()
+                        .filter(saved -> saved.url().equals(caller.url()))
+                        .map(Credentials::signerUrl))
+                .map(caller::at)
+                .orElse(caller);
+    }
+
     public DataFolder folder() {
         return DataFolder.chosen(data);
     }

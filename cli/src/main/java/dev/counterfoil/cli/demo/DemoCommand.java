@@ -10,6 +10,7 @@ import dev.counterfoil.cli.serve.LogIdentity;
 import dev.counterfoil.cli.serve.PassKey;
 import dev.counterfoil.cli.serve.ProxySettings;
 import dev.counterfoil.cli.serve.Server;
+import dev.counterfoil.cli.serve.SignerSettings;
 import dev.counterfoil.cli.serve.Supervisor;
 import dev.counterfoil.cli.terminal.Failure;
 import dev.counterfoil.cli.terminal.Terminal;
@@ -18,6 +19,7 @@ import dev.counterfoil.database.Database;
 import dev.counterfoil.database.FolderLock;
 import dev.counterfoil.database.PrivateFiles;
 import dev.counterfoil.database.ServiceRole;
+import dev.counterfoil.devnet.DemoShop;
 import dev.counterfoil.devnet.DemoStory;
 import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.devnet.DevnetFailure;
@@ -60,10 +62,11 @@ public final class DemoCommand implements Callable<Integer> {
             DemoStory.Demo demo = story.join();
 
             Terminal.note("Starting the server, and indexing that history...");
+            String node = Devnet.CHAIN_ID + "=" + demo.chain().url();
+            var signer = Listener.free("127.0.0.1", 0, "--port");
             var settings = new HashMap<>(Map.ofEntries(
-                    Map.entry(
-                            "COUNTERFOIL_RPC",
-                            Devnet.CHAIN_ID + "=" + demo.chain().url()),
+                    Map.entry("COUNTERFOIL_RPC", node),
+                    Map.entry("COUNTERFOIL_PROXY_SIGNER_URL", signer.url()),
                     Map.entry("COUNTERFOIL_INDEX_HISTORY_DAYS", "130"),
                     Map.entry("COUNTERFOIL_INDEX_REGISTRY", "true"),
                     Map.entry("COUNTERFOIL_INDEX_CENSUS", "true"),
@@ -75,15 +78,37 @@ public final class DemoCommand implements Callable<Integer> {
             settings.putAll(ProxySettings.in(run.folder(), proxy));
             settings.putAll(PassKey.in(run.folder()));
             settings.putAll(LogIdentity.in(run.folder(), false).settings());
-            Server.start(supervisor, run.folder(), listener, database.allowLogin(ServiceRole.STANDALONE), settings);
+            Server.start(
+                            Server.Program.SERVER,
+                            supervisor,
+                            run.folder(),
+                            listener,
+                            database.allowLogin(ServiceRole.STANDALONE),
+                            settings)
+                    .run();
+            DemoShop shop = supervisor.start(() -> new DemoShop(demo.chain())).join();
+            var signing = SignerSettings.in(run.folder(), listener, node);
+            signing.putAll(Map.of(
+                    "COUNTERFOIL_SIGNER_FACILITATOR_URL",
+                    shop.url(),
+                    "COUNTERFOIL_SIGNER_FACILITATOR_AUTHORIZATION",
+                    ""));
+            Runnable awaitSigner = Server.start(
+                    Server.Program.SIGNER,
+                    supervisor,
+                    run.folder(),
+                    signer,
+                    database.allowLogin(ServiceRole.SIGNER),
+                    signing);
             String adminToken = database.createAdminToken("demo").text();
             var admin = new Api(listener.url(), adminToken);
-            var credentials = new Credentials(listener.url(), adminToken, newOperator(admin, "demo"));
+            var credentials = new Credentials(listener.url(), adminToken, newOperator(admin, "demo"), signer.url());
             ObjectNode description = Json.MAPPER
                     .<ObjectNode>valueToTree(credentials)
                     .put("other_operator_token", newOperator(admin, "other"))
                     .put("rpc_url", demo.chain().url().toString())
                     .put("proxy_url", proxy.url())
+                    .put("shop_url", shop.url())
                     .put("database_url", database.owner().text())
                     .setAll(Json.MAPPER.<ObjectNode>valueToTree(demo.cast()));
 
@@ -97,6 +122,14 @@ public final class DemoCommand implements Callable<Integer> {
             passes.awaitPasses(supervisor, admin);
             passes.showAnswers();
             CanaryTour.show(admin, new Api(listener.url(), newOperator(admin, "canary-tour")), demo.chain());
+            awaitSigner.run();
+            PayTour.show(
+                    new Api(listener.url(), newOperator(admin, "pay-tour")),
+                    signer.url(),
+                    proxy.url(),
+                    shop,
+                    demo.chain(),
+                    supervisor);
             PrivateFiles.write(
                     folder.demoFile(),
                     Json.MAPPER.writerWithDefaultPrettyPrinter().writeValueAsBytes(description));

@@ -71,7 +71,7 @@ public final class AnchorCommand implements Callable<Integer> {
                 Anchor anchor = put(place, log, keys, note);
                 memory.remember(place.kind(), anchor);
                 anchors.add(anchor.place());
-            } catch (Failure | IOException failure) {
+            } catch (Failure | InvalidInput | IOException failure) {
                 Terminal.complain(place.kind() + ": " + failure.getMessage());
                 failed++;
             }
@@ -95,20 +95,22 @@ public final class AnchorCommand implements Callable<Integer> {
                 return newest.get();
             }
         }
-        return place.put(note);
+        Anchor put = place.put(note);
+        log.prove(now, put.open(keys), "the checkpoint in " + put.place());
+        return put;
     }
 
     private List<Place> chosen() {
         if (retainDays < 1) {
             throw new InvalidInput("it must be at least 1").in("--retain-days");
         }
-        List<Place> chosen = places.named(Duration.ofDays(retainDays));
+        List<Place> chosen = places.named(Duration.ofDays(retainDays), client);
         if (mail != null) {
             chosen.add(
                     new MailPlace(Relay.of(setting("COUNTERFOIL_SMTP_URL"), setting("COUNTERFOIL_SMTP_FROM")), mail));
         }
         if (chosen.isEmpty()) {
-            throw new InvalidInput("name at least one place: --git, --s3 or --mail");
+            throw new InvalidInput("name at least one place: --git, --s3, --chain or --mail");
         }
         return chosen;
     }

@@ -104,7 +104,7 @@ public final class AuditCommand implements Callable<Integer> {
 
     private List<Anchor> earlier(List<NoteKey> keys) throws IOException {
         List<Anchor> held = new ArrayList<>(memory.checkpoints());
-        held.addAll(places.read(keys));
+        held.addAll(places.read(keys, client));
         for (Path file : checkpoints) {
             held.addAll(MailPlace.inFile(file));
         }

@@ -55,7 +55,7 @@ public final class EvidenceCommand implements Callable<Integer> {
 
         // Before the receipt, so that its tree is at least as large as any of theirs.
         List<Anchor> known = new ArrayList<>(memory.checkpoints());
-        known.addAll(places.read(keys));
+        known.addAll(places.read(keys, client));
         String text = new String(api.bytes("/api/log/receipt/" + Api.escape(id)), UTF_8);
         Receipt receipt = Receipt.parse(text);
         Checkpoint tree = receipt.verify(keys);

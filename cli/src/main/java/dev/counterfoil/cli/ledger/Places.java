@@ -1,7 +1,10 @@
 package dev.counterfoil.cli.ledger;
 
+import dev.counterfoil.cli.client.ClientOptions;
+import dev.counterfoil.cli.client.Http;
 import dev.counterfoil.core.log.NoteKey;
 import dev.counterfoil.core.log.Unproven;
+import dev.counterfoil.core.value.Address;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,7 +30,23 @@ final class Places {
     @Nullable
     String s3;
 
-    List<Place> named(Duration retention) {
+    @Option(
+            names = "--chain",
+            paramLabel = "URL",
+            defaultValue = "${env:COUNTERFOIL_ANCHOR_CHAIN}",
+            description = "A node of an EVM chain, on which the signer posts (COUNTERFOIL_ANCHOR_CHAIN).")
+    @Nullable
+    String chain;
+
+    @Option(
+            names = "--anchor-wallet",
+            paramLabel = "ADDRESS",
+            defaultValue = "${env:COUNTERFOIL_ANCHOR_WALLET}",
+            description = "The wallet that posts there (COUNTERFOIL_ANCHOR_WALLET). Default: as the signer says.")
+    @Nullable
+    String wallet;
+
+    List<Place> named(Duration retention, ClientOptions client) {
         List<Place> places = new ArrayList<>();
         if (git != null) {
             places.add(new GitPlace(git));
@@ -35,14 +54,18 @@ final class Places {
         if (s3 != null) {
             places.add(S3Place.at(s3, retention));
         }
+        if (chain != null) {
+            places.add(
+                    new ChainPlace(Http.url(chain, "--chain"), wallet == null ? null : Address.parse(wallet), client));
+        }
         return places;
     }
 
     /** A place with none of this log's checkpoints vouches for nothing, and must not seem to. */
-    List<Anchor> read(List<NoteKey> keys) throws IOException {
+    List<Anchor> read(List<NoteKey> keys, ClientOptions client) throws IOException {
         String origin = keys.get(0).name();
         List<Anchor> anchors = new ArrayList<>();
-        for (Place place : named(Duration.ZERO)) {
+        for (Place place : named(Duration.ZERO, client)) {
             List<Anchor> found = Anchor.signed(place.read(origin), keys);
             if (found.isEmpty()) {
                 throw new Unproven("--" + place.kind() + " holds no checkpoint of " + origin);

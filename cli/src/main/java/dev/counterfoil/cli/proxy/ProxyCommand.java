@@ -59,13 +59,15 @@ public final class ProxyCommand {
                             description = "These tools need an admitted decision.")
                     @Nullable
                     List<String> admit,
+            @Option(names = "--pay", description = "Pay its x402 challenges through the signer.") boolean pay,
             @Mixin ClientOptions client) {
         ObjectNode wanted = Api.object()
                 .put("prefix", prefix)
                 .putPOJO("agents", agents)
                 .putPOJO("methods", methods)
                 .putPOJO("tools", tools)
-                .putPOJO("admit", admit);
+                .putPOJO("admit", admit)
+                .put("pay", pay);
         for (String header : Objects.requireNonNullElse(headers, List.<String>of())) {
             String[] parts = header.split(":", 2);
             if (parts.length < 2) {
@@ -148,7 +150,15 @@ public final class ProxyCommand {
         both.set("rules", api.get(RULES).path("items"));
         client.print(both, all -> {
             Terminal.table(
-                    all.path("connections"), "name", "version", "prefix", "agents", "header_names", "methods", "tools");
+                    all.path("connections"),
+                    "name",
+                    "version",
+                    "prefix",
+                    "agents",
+                    "header_names",
+                    "methods",
+                    "tools",
+                    "pay");
             Terminal.say("");
             Terminal.table(all.path("rules"), "name", "version", "connections", "on_error", "shadow");
         });

@@ -43,7 +43,7 @@ record T8File(Map<String, ObjectNode> connections, Map<String, ObjectNode> rules
         var file = new T8File(new LinkedHashMap<>(), new LinkedHashMap<>());
         var secrets = new HashSet<String>();
         for (Route route : Objects.requireNonNullElse(document.routes, List.<Route>of())) {
-            var terms = new Terms(Variables.expand(route.prefix), agents, null, null, null, null);
+            var terms = new Terms(Variables.expand(route.prefix), agents, null, null, null, null, false);
             ObjectNode wanted = Api.object().put("prefix", terms.prefix()).putPOJO("agents", agents);
             wanted.putObject("headers");
             Objects.requireNonNullElse(route.headers, Map.<String, String>of()).forEach((name, value) -> {

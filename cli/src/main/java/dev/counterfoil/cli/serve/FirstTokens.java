@@ -17,11 +17,11 @@ final class FirstTokens {
     /** Keeps the tokens that this database issued, even revoked ones: a restart must not undo a revocation. */
     static Credentials keptOrMade(Optional<Credentials> saved, Database database, String url) {
         return saved.filter(kept -> database.issued(new Secret(kept.adminToken())))
-                .map(kept -> new Credentials(url, kept.adminToken(), kept.operatorToken()))
+                .map(kept -> new Credentials(url, kept.adminToken(), kept.operatorToken(), null))
                 .orElseGet(() -> {
                     String admin = database.createAdminToken("serve").text();
                     JsonNode operator = operatorToken(new Api(url, admin));
-                    return new Credentials(url, admin, operator.path("token").asText());
+                    return new Credentials(url, admin, operator.path("token").asText(), null);
                 });
     }
 

@@ -47,7 +47,11 @@ public final class ProxySettings {
     }
 
     private static Path ownKey(Path folder) throws IOException {
-        Path file = folder.resolve("proxy-key");
+        return randomUnlessThere(folder.resolve("proxy-key"));
+    }
+
+    /** A file of 64 hex digits. */
+    static Path randomUnlessThere(Path file) throws IOException {
         if (!Files.exists(file)) {
             byte[] key = new byte[32];
             new SecureRandom().nextBytes(key);

@@ -43,6 +43,13 @@ public final class ServeCommand implements Callable<Integer> {
     @Nullable
     Integer proxyPort;
 
+    @Option(
+            names = "--signer-port",
+            paramLabel = "N",
+            description = "Also run the signer, as a process of its own on this port; 0 picks a free one.")
+    @Nullable
+    Integer signerPort;
+
     @Option(names = "--host", paramLabel = "ADDRESS", description = "Default: ${DEFAULT-VALUE}.")
     String host = "127.0.0.1";
 
@@ -92,10 +99,15 @@ public final class ServeCommand implements Callable<Integer> {
         try (var lock = FolderLock.take(folder.path());
                 var supervisor = new Supervisor()) {
             var listener = Listener.free(host, once ? 0 : port, "--port");
-            var settings = settings(Nodes.identify(nodes, folder.nodesFile()));
+            String identified = Nodes.identify(nodes, folder.nodesFile());
+            var settings = settings(identified);
             settings.putAll(PassKey.givenOrIn(lock.folder()));
             Listener proxy = proxyPort == null || once ? null : Listener.free(host, proxyPort, "--proxy-port");
             settings.putAll(ProxySettings.givenOrIn(lock.folder(), proxy));
+            Listener signer = signerPort == null || once ? null : Listener.free(host, signerPort, "--signer-port");
+            if (signer != null) {
+                settings.put("COUNTERFOIL_PROXY_SIGNER_URL", signer.url());
+            }
             var log = LogIdentity.in(lock.folder(), newOrigin);
             settings.putAll(log.lastingSettings());
             Terminal.note("Starting, with data in " + lock.folder());
@@ -107,15 +119,41 @@ public final class ServeCommand implements Callable<Integer> {
                 Terminal.say("The index is up to date.");
                 return 0;
             }
-            Server.start(supervisor, lock.folder(), listener, database.allowLogin(ServiceRole.STANDALONE), settings);
+            Server.start(
+                            Server.Program.SERVER,
+                            supervisor,
+                            lock.folder(),
+                            listener,
+                            database.allowLogin(ServiceRole.STANDALONE),
+                            settings)
+                    .run();
             log.keep();
-            Credentials credentials = FirstTokens.keptOrMade(folder.credentials(), database, listener.url());
+            if (signer != null) {
+                var own = SignerSettings.givenOrIn(lock.folder(), listener, identified);
+                if (noAnonymous) {
+                    own.put("COUNTERFOIL_ANONYMOUS_ENABLED", "false");
+                }
+                Server.start(
+                                Server.Program.SIGNER,
+                                supervisor,
+                                lock.folder(),
+                                signer,
+                                database.allowLogin(ServiceRole.SIGNER),
+                                own)
+                        .run();
+            }
+            Credentials credentials = FirstTokens.keptOrMade(folder.credentials(), database, listener.url())
+                    .withSigner(signer == null ? null : signer.url());
             PrivateFiles.write(folder.credentialsFile(), Json.write(credentials));
 
             Terminal.say("Counterfoil is ready at " + listener.url() + "; its tokens are in " + folder.credentialsFile()
                     + ". Ctrl-C stops it.");
             if (proxy != null) {
                 Terminal.say("The proxy is at " + proxy.url() + ".");
+            }
+            if (signer != null) {
+                Terminal.say("The signer is at " + signer.url()
+                        + ". Back up its keystore and passphrase: they are the money.");
             }
             var progress = new Progress(credentials.admin());
             progress.report();

@@ -14,11 +14,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** The standalone server as a child process. Its settings, which hold secrets, travel in its environment. */
+/** The standalone server or the signer as a child process. Its settings, which hold secrets, travel in its environment. */
 public final class Server implements AutoCloseable {
     /** For a small heap of short-lived objects. Huge pages are known only on Linux. A user's own flags replace these. */
     private static final String JVM_TUNING =
@@ -29,17 +30,38 @@ public final class Server implements AutoCloseable {
     private static final Pattern THROWN =
             Pattern.compile("(?m)(?:(?:^Caused by|^|: )[: ]*[\\w.$]+\\.[A-Z][\\w$]+|ERROR Not finished): (.+)$");
 
+    /** What can be run, and the beginnings of the variables that it must not inherit. */
+    public enum Program {
+        SERVER("standalone", "SIGNER_"),
+        SIGNER("signer-service", "PASS_|PROXY_|LOG_|SMTP_|ANCHOR_");
+
+        private final String module;
+        private final String withheld;
+
+        Program(String module, String withheld) {
+            this.module = module;
+            this.withheld = withheld;
+        }
+
+        String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
     private final Process process;
     private final Path log;
     private final long logStart;
 
-    private Server(Path folder, Map<String, String> own, Map<String, String> settings) throws IOException {
-        Path jar = Path.of(System.getProperty("counterfoil.home", "."), "standalone/target/quarkus-app/quarkus-run.jar")
+    private Server(Program program, Path folder, Map<String, String> own, Map<String, String> settings)
+            throws IOException {
+        Path jar = Path.of(
+                        System.getProperty("counterfoil.home", "."),
+                        program.module + "/target/quarkus-app/quarkus-run.jar")
                 .toAbsolutePath();
         if (!Files.exists(jar)) {
             throw new Failure(jar + " is missing; ./counterfoil builds it");
         }
-        log = folder.resolve("server.log");
+        log = folder.resolve(program.word() + ".log");
         logStart = log.toFile().length();
         var builder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -49,7 +71,10 @@ public final class Server implements AutoCloseable {
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
-        builder.environment().keySet().removeIf(name -> name.matches("COUNTERFOIL_(URL|TOKEN|DATA|\\w+_PASSWORD)"));
+        builder.environment()
+                .keySet()
+                .removeIf(name -> name.matches(
+                        "COUNTERFOIL_(URL|TOKEN|DATA|SIGNER_URL|\\w+_PASSWORD|(" + program.withheld + ").*)"));
         // The server shares this machine with Postgres. More event loops than half its cores only wait on each other.
         builder.environment()
                 .putIfAbsent(
@@ -61,28 +86,38 @@ public final class Server implements AutoCloseable {
         process = builder.start();
     }
 
-    /** Starts the server, logging to the folder, and returns once it answers. */
-    public static void start(
-            Supervisor supervisor, Path folder, Listener listener, DatabaseUrl database, Map<String, String> settings) {
+    /** Starts it, logging to the folder. What is returned waits until it answers, so that several can start together. */
+    public static Runnable start(
+            Program program,
+            Supervisor supervisor,
+            Path folder,
+            Listener listener,
+            DatabaseUrl database,
+            Map<String, String> settings) {
         var own = Map.of(
                 "COUNTERFOIL_DATABASE_URL", database.text(),
                 "QUARKUS_HTTP_HOST", listener.host().getHostAddress(),
                 "QUARKUS_HTTP_PORT", Integer.toString(listener.port()),
-                "COUNTERFOIL_STANDALONE_EXIT_WITH_PARENT", "true");
-        Server server =
-                supervisor.start(() -> new Server(folder, own, settings)).join();
+                "COUNTERFOIL_WORK_EXIT_WITH_PARENT", "true");
+        Server server = supervisor
+                .start(() -> new Server(program, folder, own, settings))
+                .join();
+        return () -> awaitAnswer("the " + program.word(), server, supervisor, listener);
+    }
+
+    private static void awaitAnswer(String name, Server server, Supervisor supervisor, Listener listener) {
         Instant deadline = Instant.now().plus(STARTUP);
         supervisor.await(() -> {
             if (!server.process.isAlive()) {
-                throw new Failure("the server did not start: " + server.lastComplaint() + "\nIts log is " + server.log);
+                throw new Failure(name + " did not start: " + server.lastComplaint() + "\nIts log is " + server.log);
             } else if (Instant.now().isAfter(deadline)) {
-                throw new Failure("the server is still not answering; its log is " + server.log);
+                throw new Failure(name + " is still not answering; its log is " + server.log);
             }
             return answers(listener);
         });
         supervisor.watch(
                 server.process::isAlive,
-                () -> "the server died with exit code " + server.process.exitValue() + "; its log is " + server.log);
+                () -> name + " died with exit code " + server.process.exitValue() + "; its log is " + server.log);
     }
 
     /** Has the server index all that is due, with no listener, and returns once it has ended. */
@@ -91,9 +126,10 @@ public final class Server implements AutoCloseable {
                 "COUNTERFOIL_DATABASE_URL", database.text(),
                 "COUNTERFOIL_WORK_ONCE", "true",
                 "QUARKUS_HTTP_HOST_ENABLED", "false",
-                "COUNTERFOIL_STANDALONE_EXIT_WITH_PARENT", "true");
-        Server server =
-                supervisor.start(() -> new Server(folder, own, settings)).join();
+                "COUNTERFOIL_WORK_EXIT_WITH_PARENT", "true");
+        Server server = supervisor
+                .start(() -> new Server(Program.SERVER, folder, own, settings))
+                .join();
         supervisor.await(() -> !server.process.isAlive());
         if (server.process.exitValue() != 0) {
             throw new Failure("the index is not up to date: " + server.lastComplaint() + "\nThe log is " + server.log);

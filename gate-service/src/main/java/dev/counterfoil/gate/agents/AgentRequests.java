@@ -24,6 +24,12 @@ public final class AgentRequests {
         }
     }
 
+    public record NewWallet(Account address) {
+        public NewWallet {
+            Json.required(address, "address");
+        }
+    }
+
     /** What is left out stays as it is. */
     public record AgentChange(
             @Nullable List<Account> wallets, @Nullable String policyName) {

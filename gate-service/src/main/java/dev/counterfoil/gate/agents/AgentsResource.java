@@ -134,6 +134,22 @@ public class AgentsResource {
     }
 
     @POST
+    @Path("/{name}/wallets")
+    @Operation(summary = "Add one wallet to an agent's others (operator)")
+    public Uni<AgentView> addWallet(
+            @Context RoutingContext http, @RestPath String name, AgentRequests.NewWallet request) {
+        Caller.of(http).require(Role.OPERATOR);
+        return enrolments
+                .heads()
+                .chain(heads -> edit(
+                        http,
+                        name,
+                        Map.of("added_wallet", request.address()),
+                        (transaction, id) -> Enrolments.addWallet(
+                                transaction, id, request.address().address(), heads)));
+    }
+
+    @POST
     @Path("/{name}/pause")
     @Operation(summary = "Block every check of this agent until it is resumed (operator)")
     public Uni<AgentView> pause(@Context RoutingContext http, @RestPath String name) {
@@ -159,6 +175,7 @@ public class AgentsResource {
         long operator = Caller.of(http).operatorAs(Role.OPERATOR);
         String known = Names.parse("name", name);
         return edits.apply(http, change, Long.class, transaction -> Enrolments.find(transaction, operator, known)
+                        .call(id -> Enrolments.lock(transaction, id))
                         .call(id -> work.apply(transaction, id))
                         .map(id -> new Edit<>(
                                 id,

@@ -3,6 +3,7 @@ package dev.counterfoil.gate.agents;
 import dev.counterfoil.chain.Chain;
 import dev.counterfoil.chain.Chains;
 import dev.counterfoil.chain.rpc.Priority;
+import dev.counterfoil.core.value.Account;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.gate.GateConfig;
 import dev.counterfoil.platform.database.Sql;
@@ -14,6 +15,7 @@ import io.vertx.mutiny.sqlclient.SqlClient;
 import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes agents and their wallets, inside an edit's transaction. */
@@ -65,6 +67,26 @@ class Enrolments {
                 .with(operatorId, name)
                 .first(client, row -> row.getLong("id"))
                 .map(id -> id.orElseThrow(() -> Code.NOT_FOUND.because("name: you have enrolled no agent as " + name)));
+    }
+
+    /** So that two edits of one agent's wallets cannot undo each other. */
+    static Uni<?> lock(SqlClient transaction, long agentId) {
+        return Sql.of("select from gate.agent where id = $1 for no key update")
+                .with(agentId)
+                .run(transaction);
+    }
+
+    /** Keeps the agent's other wallets. */
+    static Uni<?> addWallet(SqlClient transaction, long agentId, Address wallet, Map<Long, Long> heads) {
+        return Sql.of("select address from gate.wallet where agent_id = $1 and removed_at is null")
+                .with(agentId)
+                .list(transaction, row -> new Account(Sql.address(row, "address"), null))
+                .chain(own -> setWallets(
+                        transaction,
+                        agentId,
+                        AgentRequests.addresses(Stream.concat(own.stream(), Stream.of(new Account(wallet, null)))
+                                .toList()),
+                        heads));
     }
 
     /** Makes these the agent's wallets. What a removed one has spent stays with the agent. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.counterfoil.core.policy.Usage;
 import dev.counterfoil.core.policy.Window;
+import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.platform.database.Sql;
 import io.smallrye.mutiny.Uni;
 import io.vertx.mutiny.sqlclient.SqlClient;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Books {
     private final Map<Scope, Map<Window, Usage>> usage;
     private final Map<UUID, Hold> named = new HashMap<>();
+    private final Map<Bytes32, Hold> signers = new HashMap<>();
     private final List<Hold> opened = new ArrayList<>();
     private final List<UUID> released = new ArrayList<>();
 
@@ -47,19 +49,39 @@ public final class Books {
                         .invoke(open -> open.forEach(hold -> named.put(hold.id(), hold)));
     }
 
+    /** Reads the signer's holds for these nonces, each given with its agent, for {@link #signers}. */
+    public Uni<?> readSigners(SqlClient transaction, Map<Bytes32, Long> agents) {
+        return agents.isEmpty()
+                ? Uni.createFrom().voidItem()
+                : Sql.of("select * from gate.signers_holds($1, $2)")
+                        .with(agents.values(), agents.keySet())
+                        .list(transaction, Hold::of)
+                        .invoke(open -> open.forEach(hold -> signers.put(hold.nonce(), hold)));
+    }
+
+    /** The signer's open hold for this nonce, even one that was made in this batch. */
+    public @Nullable Hold signers(@Nullable Bytes32 nonce) {
+        return signers.get(nonce);
+    }
+
     public @Nullable Hold open(@Nullable UUID id) {
         return named.get(id);
     }
 
     public void add(Hold hold) {
         opened.add(hold);
+        if (hold.wallet() != null) {
+            signers.put(hold.nonce(), hold);
+        }
         adjust(hold, known -> known.holding(hold.amount()));
     }
 
-    /** Releases a hold that {@link #open} gave. */
+    /** Releases a hold that {@link #open} or {@link #signers} gave. */
     public void release(Hold hold) {
         named.remove(hold.id());
-        released.add(hold.id());
+        if (!opened.remove(hold)) {
+            released.add(hold.id());
+        }
         adjust(hold, known -> known.releasing(hold.amount()));
     }
 
@@ -83,7 +105,8 @@ public final class Books {
                             insert into gate.hold select
                                 unnest($1::uuid[]), unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::bigint[]),
                                 unnest($5::bigint[]), unnest($6::timestamptz[]), unnest($7::boolean[]),
-                                unnest($8::bytea[]), unnest($9::bytea[]), unnest($10::bytea[])""")
+                                unnest($8::bytea[]), unnest($9::bytea[]), unnest($10::bytea[]), unnest($11::bytea[]),
+                            unnest($12::boolean[])""")
                     .column(opened, Hold::id)
                     .column(opened, hold -> hold.spender().operatorId())
                     .column(opened, hold -> hold.spender().agentId())
@@ -93,7 +116,9 @@ public final class Books {
                     .column(opened, hold -> hold.spender().testnet())
                     .column(opened, hold -> hold.spender().payee())
                     .column(opened, hold -> hold.spender().connection().getBytes(UTF_8))
-                    .column(opened, Hold::nonce));
+                    .column(opened, Hold::nonce)
+                    .column(opened, Hold::wallet)
+                    .column(opened, Hold::binding));
         }
         return writes;
     }

@@ -2,6 +2,7 @@ package dev.counterfoil.gate.budget;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Usd;
 import dev.counterfoil.platform.database.Sql;
@@ -15,13 +16,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id that of the check which made it
  * @param nonce of the EIP-3009 authorization that will move it, if the caller said
+ * @param wallet the payer, if the signer made it
+ * @param binding whether the signer may have signed for it, so that only the chain can end it
  */
 public record Hold(
         UUID id,
         Spender spender,
         Usd amount,
         Instant expiresAt,
-        @Nullable Bytes32 nonce) {
+        @Nullable Bytes32 nonce,
+        @Nullable Address wallet,
+        boolean binding) {
     static Hold of(Row row) {
         var spender = new Spender(
                 row.getLong("operator_id"),
@@ -35,6 +40,8 @@ public record Hold(
                 spender,
                 Sql.usd(row, "usd"),
                 Sql.time(row, "expires_at"),
-                Sql.nullable(row, "nonce", Sql::word));
+                Sql.nullable(row, "nonce", Sql::word),
+                Sql.nullable(row, "wallet", Sql::address),
+                row.getBoolean("binding"));
     }
 }

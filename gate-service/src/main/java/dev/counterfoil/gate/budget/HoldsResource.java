@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.eclipse.microprofile.openapi.annotations.media.Schema;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -48,7 +49,10 @@ public class HoldsResource {
             Address payee,
             Usd amountUsd,
             Instant expiresAt,
-            @Nullable Bytes32 nonce) {
+            @Nullable Bytes32 nonce,
+
+            @Schema(description = "The signer may have signed for it, so it cannot be released")
+            boolean binding) {
         static OpenHold of(Row row) {
             Hold hold = Hold.of(row);
             Spender spender = hold.spender();
@@ -59,7 +63,8 @@ public class HoldsResource {
                     spender.payee(),
                     hold.amount(),
                     hold.expiresAt(),
-                    hold.nonce());
+                    hold.nonce(),
+                    hold.binding());
         }
     }
 
@@ -94,13 +99,22 @@ public class HoldsResource {
     public Uni<Void> release(@Context RoutingContext http, @RestPath String id) {
         long operator = Caller.of(http).operatorAs(Role.OPERATOR);
         UUID hold = Params.required("id", id, UUID::fromString);
-        return edits.apply(http, hold, UUID.class, transaction -> budgets.open(
-                                transaction, List.of(operator), List.of())
-                        .chain(() -> Sql.of("delete from gate.hold where id = $1 and operator_id = $2 returning id")
-                                .with(hold, operator)
-                                .first(transaction, row -> new Edit<>(hold, "hold.released", Map.of("id", hold), null)))
-                        .map(edit -> edit.orElseThrow(() -> Code.NOT_FOUND.because(
-                                "id: you have no such open hold; it may have settled or lapsed"))))
+        return edits.apply(
+                        http, hold, UUID.class, transaction -> budgets.open(transaction, List.of(operator), List.of())
+                                .chain(() -> Sql.of(
+                                                "delete from gate.hold where id = $1 and operator_id = $2 returning binding")
+                                        .with(hold, operator)
+                                        .first(transaction, row -> released(hold, row.getBoolean(0))))
+                                .map(edit -> edit.orElseThrow(() -> Code.NOT_FOUND.because(
+                                        "id: you have no such open hold; it may have settled or lapsed"))))
                 .replaceWithVoid();
+    }
+
+    private static Edit<UUID> released(UUID hold, boolean binding) {
+        if (binding) {
+            throw Code.CONFLICT.because(
+                    "id: the signer has signed for this hold, so it stays until the chain shows the authorization used, cancelled or expired");
+        }
+        return new Edit<>(hold, "hold.released", Map.of("id", hold), null);
     }
 }

@@ -49,6 +49,10 @@ public record Answer(
             UUID id,
             Usd amountUsd,
             Instant expiresAt,
+
+            @Schema(description = "The signer may sign for it, so it cannot be released")
+            boolean binding,
+
             @Nullable UUID replaces) {}
 
     static Answer of(UUID id, Check check, Part facts, Compiled.Applied policy) {
@@ -67,7 +71,9 @@ public record Answer(
                 new SevenFacts(facts, check.seen().familiarity()),
                 Pattern.of(check.pattern().score(), check.seen().incomplete() == null),
                 policy,
-                heldUntil == null ? null : new Held(id, check.amountUsd(), heldUntil, check.replaces()),
+                heldUntil == null
+                        ? null
+                        : new Held(id, check.amountUsd(), heldUntil, check.binding() != null, check.replaces()),
                 check.seen().index());
     }
 }

@@ -6,6 +6,7 @@ import dev.counterfoil.core.check.Check;
 import dev.counterfoil.core.check.Scored;
 import dev.counterfoil.core.check.Seen;
 import dev.counterfoil.core.check.Used;
+import dev.counterfoil.core.policy.Level;
 import dev.counterfoil.core.policy.Situation;
 import dev.counterfoil.core.policy.Usage;
 import dev.counterfoil.core.policy.Verdict;
@@ -79,14 +80,40 @@ record Case(
      * Whether this check may take the place of that hold. An agent key cannot free budget this way: the earlier payment
      * may already be signed, so the new hold must be for the same authorization, and no smaller or shorter. An
      * EIP-3009 nonce is unique only within one wallet, so it names one authorization only if the agent has one wallet.
+     * The signer's holds are replaced by the signer alone, for the same payment.
      */
     boolean mayReplace(Hold earlier) {
+        CheckRequest.Signing signing = ask.request().signing();
+        if (signing != null || earlier.wallet() != null) {
+            return signing != null
+                    && signing.wallet().equals(earlier.wallet())
+                    && earlier.spender().equals(spender)
+                    && earlier.amount().equals(ask.amount());
+        }
         boolean covers = agent.wallets().size() == 1
                 && !earlier.amount().exceeds(ask.amount())
                 && !earlier.expiresAt().isAfter(ask.expiry())
                 && earlier.nonce() != null
                 && earlier.nonce().equals(ask.request().nonce());
         return earlier.spender().equals(spender) && (covers || !ask.caller().is(Role.AGENT));
+    }
+
+    /** The signer's hold binds unless a warning is still to be approved, and never for less than the one it replaces. */
+    Hold hold(Spender payer, Verdict verdict, @Nullable Hold earlier) {
+        CheckRequest.Signing signing = ask.request().signing();
+        if (signing == null) {
+            return new Hold(
+                    ask.id(), payer, ask.amount(), ask.expiry(), ask.request().nonce(), null, false);
+        }
+        boolean bound = earlier != null && earlier.binding();
+        boolean approved = verdict.reasons().stream()
+                .allMatch(reason ->
+                        reason.level() != Level.WARN || signing.approved().contains(reason.code()));
+        Instant expiry = earlier != null && bound && earlier.expiresAt().isAfter(ask.expiry())
+                ? earlier.expiresAt()
+                : ask.expiry();
+        return new Hold(
+                ask.id(), payer, ask.amount(), expiry, ask.request().nonce(), signing.wallet(), bound || approved);
     }
 
     /** A verdict, and the usage of each of the policy's windows that it rests on. */
@@ -129,6 +156,7 @@ record Case(
                         ? null
                         : ruling.usage().stream().map(Used::of).toList(),
                 held == null ? null : held.expiresAt(),
+                Seen.flag(held != null && held.binding()),
                 replaced == null ? null : replaced.id());
         boolean softened = verdict.wouldBe().worseThan(verdict.decision()) && !request.dryRun();
         var filing = new Entry.Filing(

@@ -4,6 +4,7 @@ import dev.counterfoil.chain.ChainProfile;
 import dev.counterfoil.chain.Token;
 import dev.counterfoil.core.policy.PolicyDocument;
 import dev.counterfoil.core.value.Account;
+import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
@@ -14,6 +15,7 @@ import dev.counterfoil.platform.problem.Problem.Code;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -56,8 +58,18 @@ public record CheckRequest(
         UUID hold,
 
         @Schema(description = "What the payment comes over, for a budget per connection") @Nullable
-        String connection) {
+        String connection,
+
+        @Schema(description = "Only the signer sets this") @Nullable
+        Signing signing) {
     private static final Duration LONGEST_HOLD = Duration.ofDays(31);
+
+    /**
+     * Says that the payment is about to be signed.
+     *
+     * @param approved the codes of the warnings that operators have approved
+     */
+    public record Signing(Address wallet, List<String> approved) {}
 
     public CheckRequest {
         Json.required(payee, "payee");

@@ -10,6 +10,7 @@ import dev.counterfoil.gate.agents.OwnAgents;
 import dev.counterfoil.gate.records.RepeatKey;
 import dev.counterfoil.index.Agent;
 import dev.counterfoil.platform.access.Caller;
+import dev.counterfoil.platform.access.Enforcers;
 import dev.counterfoil.platform.http.Page;
 import dev.counterfoil.platform.http.Params;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -44,6 +45,7 @@ public class ChecksResource {
     private final CheckStore store;
     private final OwnAgents agents;
     private final ChainChoice chains;
+    private final Enforcers enforcers;
 
     /** {@code from} is included and {@code to} is not. */
     public record Search(
@@ -67,7 +69,8 @@ public class ChecksResource {
         }
     }
 
-    ChecksResource(Gate gate, CheckStore store, OwnAgents agents, ChainChoice chains) {
+    ChecksResource(Gate gate, CheckStore store, OwnAgents agents, ChainChoice chains, Enforcers enforcers) {
+        this.enforcers = enforcers;
         this.gate = gate;
         this.store = store;
         this.agents = agents;
@@ -83,8 +86,13 @@ public class ChecksResource {
                             + " against the policy's budgets. An Idempotency-Key header makes the request safe to repeat for 10 minutes.")
     @APIResponseSchema(Answer.class)
     public Uni<byte[]> check(@Context RoutingContext http, CheckRequest request) {
+        Uni<Answer> answer = request.signing() == null
+                ? gate.check(Caller.of(http), request, RepeatKey.of(http, request))
+                : enforcers
+                        .require(http, "signing")
+                        .chain(() -> gate.check(Caller.of(http).require(Role.AGENT), request, null));
         // As bytes, the answer leaves in one write and skips the stream that Quarkus would serialise it through.
-        return gate.check(Caller.of(http), request, RepeatKey.of(http, request)).map(Json::write);
+        return answer.map(Json::write);
     }
 
     @GET

@@ -63,8 +63,10 @@ class Gate {
                 ask.request().payee().address(),
                 ask.amount(),
                 ask.now());
-        return policy(ask.caller(), ask.request(), agent).chain(policy -> witness.gather(question, agent)
-                .map(evidence -> new Case(ask, agent, policy, evidence)));
+        return policy(ask.caller(), ask.request(), agent)
+                .invoke(policy -> requireFitToSign(ask.request().signing(), agent, policy))
+                .chain(policy ->
+                        witness.gather(question, agent).map(evidence -> new Case(ask, agent, policy, evidence)));
     }
 
     private Uni<Compiled> policy(Caller caller, CheckRequest request, Agent agent) {
@@ -75,13 +77,28 @@ class Gate {
             refuseIf(inline != null, "policy");
             refuseIf(!name.equals(own), "policy_name");
             refuseIf(request.dryRun(), "dry_run");
-            refuseIf(request.connection() != null, "connection");
+            refuseIf(request.connection() != null && request.signing() == null, "connection");
         }
         Long operator = caller.operatorId();
         Uni<Compiled> chosen = inline == null ? policies.named(operator, name) : policies.inline(operator, inline);
         return inline == null && name.equals(own)
                 ? chosen
                 : chosen.chain(other -> policies.named(operator, own).map(other::inPlaceOf));
+    }
+
+    /** What is signed must count against a cap that can stop it. */
+    private static void requireFitToSign(CheckRequest.@Nullable Signing signing, Agent agent, Compiled policy) {
+        if (signing == null) {
+            return;
+        }
+        if (!agent.wallets().contains(signing.wallet())) {
+            throw Code.DENIED.because("the signer's wallet " + signing.wallet()
+                    + " is no longer enrolled for this agent; POST /api/pay/wallets enrols it again");
+        } else if (!policy.policy().capsSpend()) {
+            throw Code.DENIED.because(
+                    "nothing is signed unless the agent's policy has a payment.budget over the whole agent that always blocks, and is not in shadow; "
+                            + policy.applied().name() + " is not such a policy");
+        }
     }
 
     private static void refuseIf(boolean chosen, String field) {

@@ -48,12 +48,16 @@ class HoldStep implements Step<Case, HoldStep.Decided> {
         Set<Long> operators = new HashSet<>();
         List<Budgets.Need> needs = new ArrayList<>();
         List<UUID> namedHolds = new ArrayList<>();
+        Map<Bytes32, Long> signing = new HashMap<>();
         List<Bytes32> repeatKeys = new ArrayList<>();
         for (Case each : cases) {
             operators.add(Objects.requireNonNullElse(each.ask().caller().operatorId(), 0L));
             Spender spender = each.spender();
             if (spender != null) {
                 each.policy().policy().windows().forEach(window -> needs.add(new Budgets.Need(spender, window)));
+                if (each.ask().request().signing() != null) {
+                    signing.put(each.ask().request().nonce(), spender.agentId());
+                }
             }
             if (each.ask().request().hold() != null) {
                 namedHolds.add(each.ask().request().hold());
@@ -64,6 +68,7 @@ class HoldStep implements Step<Case, HoldStep.Decided> {
         }
         return budgets.open(transaction, operators, needs)
                 .call(books -> books.read(transaction, namedHolds))
+                .call(books -> books.readSigners(transaction, signing))
                 .chain(books ->
                         repeats.find(transaction, repeatKeys).map(answered -> decideAll(cases, books, answered)));
     }
@@ -110,7 +115,9 @@ class HoldStep implements Step<Case, HoldStep.Decided> {
             return asked.decideUnbudgeted();
         }
         Case.Ask ask = asked.ask();
-        Hold named = books.open(ask.request().hold());
+        Hold named = ask.request().signing() == null
+                ? books.open(ask.request().hold())
+                : books.signers(ask.request().nonce());
         Hold earlier = named != null && asked.mayReplace(named) ? named : null;
         Case.Ruling ruling = asked.judge(window -> {
             Usage usage = books.usage(spender, window);
@@ -119,8 +126,7 @@ class HoldStep implements Step<Case, HoldStep.Decided> {
         if (ruling.verdict().decision() == Level.BLOCK || ask.request().dryRun()) {
             return asked.outcome(ruling, null, null);
         }
-        var hold = new Hold(
-                ask.id(), spender, ask.amount(), ask.expiry(), ask.request().nonce());
+        Hold hold = asked.hold(spender, ruling.verdict(), earlier);
         if (earlier != null) {
             books.release(earlier);
         }

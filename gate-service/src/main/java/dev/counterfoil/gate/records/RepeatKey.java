@@ -2,9 +2,9 @@ package dev.counterfoil.gate.records;
 
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Hashes;
-import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
 import dev.counterfoil.platform.access.Caller;
+import dev.counterfoil.platform.http.Params;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.RoutingContext;
 import java.nio.ByteBuffer;
@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * is stored sealed under a key that only the same request, with its bearer token, can make again.
  */
 public final class RepeatKey {
-    private static final String HEADER = "Idempotency-Key";
-    private static final int LONGEST = 255;
     private static final int NONCE_BYTES = 12;
 
     private final byte[] secret;
@@ -33,14 +31,12 @@ public final class RepeatKey {
 
     /** Null if there is none. An anonymous request changes nothing, so it is safe to repeat as it is. */
     public static @Nullable RepeatKey of(RoutingContext http, Object body) {
-        String key = http.request().getHeader(HEADER);
-        if (key == null
-                || !HttpMethod.POST.equals(http.request().method())
-                || Caller.of(http).role() == null) {
+        String key = HttpMethod.POST.equals(http.request().method())
+                        && Caller.of(http).role() != null
+                ? Params.idempotencyKey(http)
+                : null;
+        if (key == null) {
             return null;
-        }
-        if (key.isBlank() || key.length() > LONGEST) {
-            throw new InvalidInput("expected 1 to " + LONGEST + " characters").in(HEADER);
         }
         return new RepeatKey(Hashes.sha256(
                 Json.write(List.of(http.request().getHeader("Authorization"), key, http.normalizedPath(), body))));

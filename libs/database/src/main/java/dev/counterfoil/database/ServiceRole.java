@@ -11,6 +11,7 @@ public enum ServiceRole {
     PASS,
     CANARY,
     PROXY,
+    SIGNER,
     LEDGER,
     STATUS,
     STANDALONE;

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param status the upstream's; null if it gave none
  * @param requestSha256 of a request body that was streamed to its end
  * @param responseSha256 of the body as the agent got it
+ * @param payment the signer's id for what was paid or refused
  */
 @RegisterForReflection(ignoreNested = false)
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -23,10 +24,13 @@ public record Ending(
         long millis,
         long responseBytes,
         @Nullable Bytes32 requestSha256,
-        @Nullable Bytes32 responseSha256) {
+        @Nullable Bytes32 responseSha256,
+        @Nullable UUID payment) {
     public enum How {
         COMPLETE,
         UPSTREAM_FAILED,
+        /** The upstream wanted payment, and the signer gave none. */
+        NOT_PAID,
         AGENT_LEFT
     }
 

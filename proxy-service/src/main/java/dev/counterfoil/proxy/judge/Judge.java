@@ -11,7 +11,6 @@ import dev.counterfoil.proxy.calls.CallLog;
 import dev.counterfoil.proxy.setup.Connection;
 import dev.counterfoil.proxy.setup.Setup;
 import dev.counterfoil.proxy.setup.Setups;
-import dev.counterfoil.proxy.wire.Headers;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.Future;
@@ -62,8 +61,7 @@ public class Judge {
     }
 
     private Uni<Known> identify(Passage passage) {
-        String own = Headers.agentKey(passage.request.headers());
-        String key = own == null && passage.tunnel != null ? passage.tunnel.agentKey() : own;
+        String key = passage.presentedKey();
         if (key == null) {
             return Uni.createFrom()
                     .failure(Code.UNAUTHENTICATED.because(

@@ -99,6 +99,22 @@ public final class Passage {
         return Objects.requireNonNull(agent);
     }
 
+    public String agentKey() {
+        return Objects.requireNonNull(presentedKey());
+    }
+
+    @Nullable
+    String presentedKey() {
+        String own = Headers.agentKey(request.headers());
+        return own == null && tunnel != null ? tunnel.agentKey() : own;
+    }
+
+    /** The same for identical requests of one agent. Headers are left out, since SDKs count their retries in them. */
+    public Bytes32 likeness(String salt) {
+        return Bytes32.of(Hashes.sha256(
+                Json.write(List.of(agent().id(), method(), target().toString(), String.valueOf(bodyDigest), salt))));
+    }
+
     public Target target() {
         return Objects.requireNonNull(target);
     }
@@ -144,7 +160,7 @@ public final class Passage {
                 : Future.fromCompletionStage(answer, context);
     }
 
-    <T> Future<T> when(Uni<T> answer) {
+    public <T> Future<T> when(Uni<T> answer) {
         return when(answer.subscribeAsCompletionStage());
     }
 

@@ -7,6 +7,8 @@ import dev.counterfoil.proxy.judge.Judge;
 import dev.counterfoil.proxy.judge.Limits;
 import dev.counterfoil.proxy.judge.Passage;
 import dev.counterfoil.proxy.keys.Authority;
+import dev.counterfoil.proxy.pay.Purchase;
+import dev.counterfoil.proxy.pay.Till;
 import dev.counterfoil.proxy.wire.Tunnel;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -48,9 +50,11 @@ class Listener {
     private final Judge judge;
     private final Limits limits;
     private final CallLog log;
+    private final Till till;
     private @Nullable Vertx vertx;
 
-    Listener(ProxyConfig config, Authority authority, Judge judge, Limits limits, CallLog log) {
+    Listener(ProxyConfig config, Authority authority, Judge judge, Limits limits, CallLog log, Till till) {
+        this.till = till;
         this.config = config;
         this.authority = authority;
         this.judge = judge;
@@ -119,7 +123,7 @@ class Listener {
             }
             judge.judge(passage)
                     .onComplete(
-                            allowed -> new Relay(passage, limits, log).start(client),
+                            allowed -> new Relay(passage, limits, log, client, Purchase.of(till, passage)).start(),
                             refusal -> Refusals.send(passage, refusal));
         }
     }

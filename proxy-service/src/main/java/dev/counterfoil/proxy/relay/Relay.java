@@ -1,5 +1,6 @@
 package dev.counterfoil.proxy.relay;
 
+import dev.counterfoil.core.pay.Challenge;
 import dev.counterfoil.core.proxy.Masks;
 import dev.counterfoil.core.proxy.Message;
 import dev.counterfoil.core.uri.WebUrl;
@@ -12,10 +13,12 @@ import dev.counterfoil.proxy.calls.CallLog;
 import dev.counterfoil.proxy.calls.Ending;
 import dev.counterfoil.proxy.judge.Limits;
 import dev.counterfoil.proxy.judge.Passage;
+import dev.counterfoil.proxy.pay.Purchase;
 import dev.counterfoil.proxy.wire.Headers;
 import dev.counterfoil.proxy.wire.Intake;
 import io.netty.util.Attribute;
 import io.netty.util.AttributeKey;
+import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientRequest;
@@ -28,6 +31,7 @@ import io.vertx.core.streams.ReadStream;
 import io.vertx.core.streams.WriteStream;
 import java.security.MessageDigest;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +42,8 @@ final class Relay {
     private final Passage passage;
     private final Limits limits;
     private final CallLog log;
+    private final HttpClient client;
+    private final @Nullable Purchase purchase;
     private final HttpServerResponse response;
     private final MessageDigest delivered = Hashes.newSha256();
     private @Nullable HttpClientRequest upstream;
@@ -46,7 +52,9 @@ final class Relay {
     private long deliveredBytes;
     private boolean over;
 
-    Relay(Passage passage, Limits limits, CallLog log) {
+    Relay(Passage passage, Limits limits, CallLog log, HttpClient client, @Nullable Purchase purchase) {
+        this.client = client;
+        this.purchase = purchase;
         this.passage = passage;
         this.limits = limits;
         this.log = log;
@@ -54,8 +62,8 @@ final class Relay {
     }
 
     /** The connection goes to the address that was judged; the name serves only the Host header and the certificate. */
-    void start(HttpClient client) {
-        if (response.closed()) {
+    void start() {
+        if (over || response.closed()) {
             end(Ending.How.AGENT_LEFT);
             return;
         }
@@ -92,7 +100,11 @@ final class Relay {
         } else if (!body.whole()) {
             stream(request, body);
         } else if (body.bytes().length() > 0 || passage.request.headers().contains("content-length")) {
-            request.end(body.bytes()).onComplete(sent -> passage.release());
+            request.end(body.bytes()).onComplete(sent -> {
+                if (purchase == null || purchase.asked()) {
+                    passage.release();
+                }
+            });
         } else {
             request.end();
         }
@@ -125,15 +137,52 @@ final class Relay {
         }
         status = answer.statusCode();
         answer.exceptionHandler(this::failed);
+        if (purchase != null && purchase.asked()) {
+            answer.pause();
+            purchase.answered(answer.statusCode())
+                    .onComplete(
+                            noted -> {
+                                deliver(answer);
+                                answer.resume();
+                            },
+                            this::failed);
+        } else if (purchase != null && status == 402 && !isEncoded(answer)) {
+            Purchase.read(answer).onComplete(body -> challenged(purchase, answer, body), this::failed);
+        } else {
+            if (purchase != null) {
+                passage.release();
+            }
+            deliver(answer);
+        }
+    }
+
+    private void challenged(Purchase paying, HttpClientResponse answer, byte[] body) {
+        Optional<Challenge> challenge = Challenge.inAnswer(answer.getHeader(Challenge.HEADER), body);
+        if (over) {
+            return;
+        }
+        if (challenge.isPresent()) {
+            upstream = null;
+            paying.pay(challenge.get()).onComplete(paid -> start(), this::failed);
+        } else {
+            head(answer);
+            complete(passage.connection().masks.whole(body));
+        }
+    }
+
+    private void deliver(HttpClientResponse answer) {
+        if (over) {
+            return;
+        }
         Message message = passage.message();
         boolean listing =
-                message != null && message.listsTools() && passage.connection().guarded() && status == 200;
+                message != null && message.listsTools() && passage.connection().guarded() && answer.statusCode() == 200;
         if (isEncoded(answer) && (listing || !passage.connection().masks.isEmpty())) {
             failed(Code.UPSTREAM_FAILED.because("the upstream's answer has an encoding that the proxy cannot read"));
             return;
         }
         head(answer);
-        if (status == 101 && passage.upgrades()) {
+        if (answer.statusCode() == 101 && passage.upgrades()) {
             Sockets.join(passage, answer.netSocket(), this::count)
                     .onComplete(closed -> end(Ending.How.COMPLETE), this::failed);
         } else if (listing) {
@@ -155,6 +204,9 @@ final class Relay {
     private void head(HttpClientResponse answer) {
         Headers.forAgent(answer.headers(), passage.connection().masks, response.headers());
         response.setStatusCode(answer.statusCode()).putHeader(Headers.CALL, String.valueOf(passage.id()));
+        if (purchase != null && purchase.payment() != null) {
+            response.putHeader(Purchase.HEADER, purchase.payment().toString());
+        }
         if (passage.prefixed()) {
             Links.keepWithinProxy(response.headers(), passage.target(), passage.request);
         }
@@ -209,7 +261,15 @@ final class Relay {
         if (over) {
             return;
         }
-        end(Ending.How.UPSTREAM_FAILED);
+        end(
+                cause instanceof Problem problem && problem.code() != Code.UPSTREAM_FAILED && purchase != null
+                        ? Ending.How.NOT_PAID
+                        : Ending.How.UPSTREAM_FAILED);
+        // An agent may try again the moment that it hears, and must then find its purchase.
+        (purchase == null ? Future.succeededFuture() : purchase.putDown()).onComplete(noted -> tell(cause));
+    }
+
+    private void tell(Throwable cause) {
         if (response.headWritten()) {
             passage.request.connection().close();
         } else {
@@ -241,6 +301,9 @@ final class Relay {
         }
         over = true;
         passage.release();
+        if (purchase != null && how == Ending.How.AGENT_LEFT) {
+            var unused = purchase.putDown();
+        }
         boolean unsent = !passage.body.whole() && streamedDigest == null;
         if (upstream != null && (how != Ending.How.COMPLETE || unsent || passage.upgrades())) {
             hangUp(upstream);
@@ -257,6 +320,7 @@ final class Relay {
                         (System.nanoTime() - passage.began) / 1_000_000,
                         deliveredBytes,
                         streamedDigest,
-                        deliveredBytes == 0 ? null : Bytes32.of(delivered.digest())));
+                        deliveredBytes == 0 ? null : Bytes32.of(delivered.digest()),
+                        purchase == null ? null : purchase.payment()));
     }
 }

@@ -40,7 +40,10 @@ public record Wanted(
 
         @Schema(description = "True: every body must be MCP. False: none is looked at. Left out: MCP is recognised")
         @Nullable
-        Boolean mcp) {
+        Boolean mcp,
+
+        @Schema(description = "Pay an x402 challenge through the signer, and repeat the request once")
+        boolean pay) {
     private static final int MOST_HEADERS = 20;
     private static final Pattern NAME = Pattern.compile("[\\w.-]{1,100}");
     private static final Pattern VALUE = Pattern.compile("[!-~][ -~]{0,8191}");
@@ -53,7 +56,7 @@ public record Wanted(
     }
 
     Terms terms() {
-        return new Terms(prefix, agents, tools, methods, admit, mcp);
+        return new Terms(prefix, agents, tools, methods, admit, mcp, pay);
     }
 
     /** No complaint repeats a name either, in case the two were swapped. */

@@ -51,7 +51,7 @@ public final class Headers {
     private static final Set<String> SINGLE =
             Set.of("host", "content-type", "content-encoding", "authorization", "mcp-method", "mcp-name");
     private static final Set<String> KEPT_FROM_AGENTS =
-            Set.of("set-cookie", "set-cookie2", "alt-svc", "counterfoil-call");
+            Set.of("set-cookie", "set-cookie2", "alt-svc", "counterfoil-call", "counterfoil-payment");
     private static final String KEY_PREFIX = "cf_agent_";
     private static final Pattern KEY = Pattern.compile(KEY_PREFIX + "[0-9a-f]+");
 

@@ -168,6 +168,24 @@ public final class Rpc implements AutoCloseable {
                 .asList();
     }
 
+    /** In wei. */
+    public Uni<Long> gasPrice(Priority priority) {
+        return ask(priority, "eth_gasPrice", List.of(), Wire::quantity);
+    }
+
+    public Uni<Long> estimateGas(Address from, Address to, byte[] input, Priority priority) {
+        return ask(
+                priority,
+                "eth_estimateGas",
+                List.of(Map.of("from", from.hex(), "to", to.hex(), "data", Wire.hex(input))),
+                Wire::quantity);
+    }
+
+    /** A failure does not mean that it was not sent. */
+    public Uni<Bytes32> send(byte[] signedTransaction, Priority priority) {
+        return ask(priority, "eth_sendRawTransaction", List.of(Wire.hex(signedTransaction)), Wire::word);
+    }
+
     public Uni<byte[]> code(Address address, long block, Priority priority) {
         return ask(priority, "eth_getCode", List.of(address.hex(), Wire.block(block)), Wire::data);
     }

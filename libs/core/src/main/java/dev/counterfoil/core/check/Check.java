@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param reasons only if there is one
  * @param used what stood in each of the policy's windows, if it has any
  * @param heldUntil when its hold expires, if it made one
+ * @param binding only if its hold is one that the signer may sign for
  * @param replaces the hold that its own took the place of
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -37,6 +38,7 @@ public record Check(
         Scored pattern,
         @Nullable List<Used> used,
         @Nullable Instant heldUntil,
+        @Nullable Boolean binding,
         @Nullable UUID replaces) {
     public static final String KIND = "gate.check";
 }

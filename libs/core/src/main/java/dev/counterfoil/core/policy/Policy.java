@@ -1,5 +1,6 @@
 package dev.counterfoil.core.policy;
 
+import dev.counterfoil.core.value.Usd;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -40,6 +41,18 @@ public final class Policy {
                 .filter(Budget.class::isInstance)
                 .map(Budget.class::cast)
                 .toList();
+    }
+
+    /** Whether a budget over all that the agent spends blocks, whatever the amount and whatever cannot be measured. */
+    public boolean capsSpend() {
+        return !shadow
+                && rules.stream()
+                        .anyMatch(rule -> rule.constraint() instanceof Budget budget
+                                && (budget.window().per() == Window.Per.AGENT
+                                        || budget.window().per() == Window.Per.OPERATOR)
+                                && rule.onFail() == Level.BLOCK
+                                && rule.onUnmeasured() == Level.BLOCK
+                                && rule.floor().equals(Usd.ZERO));
     }
 
     /** Asks every rule, so that the verdict has every reason. A pause blocks even in shadow. */

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param tools null for all, as is {@code methods}
  * @param admit the tools that need an admitted decision, each as {@code TOOL} or {@code TOOL=ARGUMENT}
  * @param mcp true if every body must be MCP, false if none is looked at, and null if those that are MCP are recognised
+ * @param pay whether an x402 challenge is paid through the signer
  */
 public record Terms(
         String prefix,
@@ -22,7 +23,8 @@ public record Terms(
         @Nullable List<String> tools,
         @Nullable List<String> methods,
         @Nullable List<String> admit,
-        @Nullable Boolean mcp) {
+        @Nullable Boolean mcp,
+        boolean pay) {
     private static final int LONGEST_LIST = 1000;
     private static final Pattern NAME = Pattern.compile("[!-)+-~]{1,200}\\*?|\\*");
 

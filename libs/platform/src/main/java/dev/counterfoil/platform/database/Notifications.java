@@ -42,6 +42,7 @@ public class Notifications {
     private final List<Runnable> gapHandlers = new CopyOnWriteArrayList<>();
     private final AtomicReference<@Nullable PgConnection> listener = new AtomicReference<>();
     private final AtomicInteger unheardBeats = new AtomicInteger();
+    private final long presence = UUID.randomUUID().getLeastSignificantBits();
     private volatile boolean stopped;
 
     Notifications(Vertx vertx, DatabaseConfig config) {
@@ -60,6 +61,11 @@ public class Notifications {
     /** Whether changes are being heard. While they are not, nothing remembered may be trusted. */
     public boolean listening() {
         return listener.get() != null;
+    }
+
+    /** The key of an advisory lock that this process holds while it listens, so that others can tell when it is gone. */
+    public long presence() {
+        return presence;
     }
 
     /** Tells every process, once and if {@code transaction} commits. */
@@ -128,7 +134,8 @@ public class Notifications {
         connection.closeHandler(() -> lose(connection));
         // A heartbeat has nothing to make durable, so a busy disk should not delay it.
         return connection
-                .query("set synchronous_commit = off; listen " + CHANNEL + "; listen " + heartbeat)
+                .query("set synchronous_commit = off; listen " + CHANNEL + "; listen " + heartbeat
+                        + "; select pg_try_advisory_lock(" + presence + ")")
                 .execute()
                 .onFailure()
                 .call(connection::close)

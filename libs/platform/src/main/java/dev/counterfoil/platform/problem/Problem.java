@@ -9,6 +9,7 @@ public final class Problem extends RuntimeException {
     /** Every problem code, with its HTTP status. The codes are stable. */
     public enum Code {
         NOT_INDEXED_YET(202, "Still indexing"),
+        AWAITING_APPROVAL(202, "Awaiting approval"),
         INVALID_REQUEST(400, "Invalid request"),
         UNAUTHENTICATED(401, "Authentication needed"),
         FORBIDDEN(403, "Not permitted"),
@@ -21,6 +22,7 @@ public final class Problem extends RuntimeException {
         PROXY_UNAUTHENTICATED(407, "Proxy authentication needed"),
         CONFLICT(409, "Conflict"),
         AMBIGUOUS_AGENT(409, "Ambiguous agent"),
+        ALREADY_PAID(409, "Already paid"),
         BODY_TOO_LARGE(413, "Body too large"),
         INVALID_POLICY(422, "Invalid policy"),
         INVALID_RULE(422, "Invalid rule"),
@@ -29,6 +31,8 @@ public final class Problem extends RuntimeException {
         RATE_LIMITED(429, "Too many requests"),
         INTERNAL(500, "Internal error"),
         UPSTREAM_FAILED(502, "Upstream failed"),
+        OUTCOME_UNKNOWN(502, "Outcome unknown"),
+        APPROVAL_PENDING(503, "Approval pending"),
         UNAVAILABLE(503, "Unavailable"),
         OVERLOADED(503, "Overloaded");
 

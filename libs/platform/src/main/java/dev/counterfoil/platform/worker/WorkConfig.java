@@ -14,4 +14,8 @@ public interface WorkConfig {
     /** How often cron starts such a process. Its workers are overdue after twice this. */
     @WithDefault("1h")
     Duration cronPeriod();
+
+    /** End when standard input does, as the command's children must. */
+    @WithDefault("false")
+    boolean exitWithParent();
 }

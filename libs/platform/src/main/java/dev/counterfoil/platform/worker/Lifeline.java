@@ -1,10 +1,8 @@
-package dev.counterfoil.standalone;
+package dev.counterfoil.platform.worker;
 
 import io.quarkus.logging.Log;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.StartupEvent;
-import io.smallrye.config.ConfigMapping;
-import io.smallrye.config.WithDefault;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.io.IOException;
@@ -13,13 +11,8 @@ import java.io.OutputStream;
 /** Ends this process with the command that launched it, whose end of our stdin the kernel closes however it dies. */
 @Singleton
 final class Lifeline {
-    @ConfigMapping(prefix = "counterfoil.standalone")
-    interface Config {
-        @WithDefault("false")
-        boolean exitWithParent();
-    }
 
-    void hold(@Observes StartupEvent started, Config config) {
+    void hold(@Observes StartupEvent started, WorkConfig config) {
         if (config.exitWithParent()) {
             var watcher = new Thread(Lifeline::exitAtEndOfInput, "lifeline");
             watcher.setDaemon(true);

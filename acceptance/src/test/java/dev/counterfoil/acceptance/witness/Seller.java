@@ -1,0 +1,82 @@
+package dev.counterfoil.acceptance.witness;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.acceptance.Child;
+import dev.counterfoil.acceptance.Product;
+import dev.counterfoil.acceptance.gate.Api;
+import dev.counterfoil.core.pay.Challenge;
+import dev.counterfoil.core.value.Address;
+import dev.counterfoil.devnet.Devnet;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The official x402 packages in a process of their own. {@code /cent} costs a cent. */
+record Seller(Child process, String url, Address payee) implements AutoCloseable {
+    static Seller start(String script, int port, Devnet chain) {
+        Address payee = chain.wallet().address();
+        Child process =
+                node(script, port, chain.url(), Devnet.FACILITATOR, Devnet.USDC.checksummed(), payee.checksummed());
+        return new Seller(process.awaitOutput("listening"), "http://127.0.0.1:" + port, payee);
+    }
+
+    static Child node(String script, Object... arguments) {
+        Path file = Product.home().resolve("acceptance/src/test/js").resolve(script);
+        return Child.start(
+                script,
+                Map.of(),
+                Stream.concat(Stream.of("node", file), Stream.of(arguments))
+                        .map(String::valueOf)
+                        .toList());
+    }
+
+    static Path fileOf(String text) {
+        try {
+            return Files.writeString(Product.newFolder("text").resolve("file"), text + "\n");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The next settlement is broadcast, and then its answer is {@code lose}t or left to {@code stall}. */
+    void once(String fault) {
+        new Api(url, null).post("/once/" + fault, "{}").ok();
+    }
+
+    /** Gives the status of a request that carries the signer's answer. */
+    int buy(JsonNode paid) {
+        return new Api(url, null)
+                .send(
+                        "GET",
+                        "/cent",
+                        "",
+                        paid.path("header_name").asText(),
+                        paid.path("header_value").asText())
+                .status();
+    }
+
+    /** As the body of a request to the signer. */
+    String challenge() {
+        var answer = ProxyStory.HTTP
+                .sendAsync(
+                        HttpRequest.newBuilder(URI.create(url + "/cent")).build(),
+                        HttpResponse.BodyHandlers.ofByteArray())
+                .join();
+        return "{'payment_required': %s}"
+                .formatted(Challenge.inAnswer(
+                                answer.headers().firstValue(Challenge.HEADER).orElse(null), answer.body())
+                        .orElseThrow()
+                        .document());
+    }
+
+    @Override
+    public void close() {
+        process.close();
+    }
+}
