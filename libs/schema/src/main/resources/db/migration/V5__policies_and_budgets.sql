@@ -269,7 +269,8 @@ returns gate.hold language sql as $$
 $$;
 
 -- Applies one page of a chain's outflows: undoes a reorg, moves each payment from held to spent, then lets the holds
--- lapse that expired before `final_time`. Gives whether more are due to lapse.
+-- lapse that expired before `final_time`. Gives whether more are due to lapse. A signed one waits until the
+-- signer has asked the token, since a payment whose log the node dropped looks like none.
 create function gate.settle(
     chain bigint, test boolean, rewound_to bigint, final_time timestamptz, tx_hashes bytea[], log_indexes int[],
     blocks bigint[], times timestamptz[], senders bytea[], payees bytea[], amounts bigint[], nonces bytea[])
@@ -277,7 +278,9 @@ returns boolean language plpgsql set enable_seqscan = off set jit = off as $$
 declare
     most    constant int := 2000;
     lapsing uuid[] := array(
-        select id from gate.hold where expires_at < final_time and chain_id = chain order by expires_at limit most);
+        select id from gate.hold
+        where expires_at < final_time and chain_id = chain and not (binding and gate.is_signed(wallet, nonce))
+        order by expires_at limit most);
     locked  bigint[] := array(
         select operator_id from gate.wallet where address = any(senders)
         union select operator_id from gate.spend where chain_id = chain and block > rewound_to

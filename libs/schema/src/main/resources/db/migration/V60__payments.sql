@@ -55,7 +55,7 @@ set enable_seqscan = off set jit = off as $$
         lateral (select id from pay.payment where (wallet, nonce, state) = (seen.wallet, seen.nonce, 'signed') offset 0) p
 $$;
 
--- Frees the hold of an authorization that a final block shows cancelled. It is all that the signer can do to a hold.
+-- Frees the hold of an authorization that a final block shows cancelled.
 create function gate.release_cancelled(operator bigint, agent bigint, payer bytea, cancelled bytea) returns void
 language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
 begin
@@ -64,6 +64,25 @@ begin
 end $$;
 revoke all on function gate.release_cancelled from public;
 grant execute on function gate.release_cancelled to counterfoil_signer;
+
+-- Keeps the hold of an authorization that was used, if the index has missed the transfer, until it is found there.
+create function gate.keep_paid(operator bigint, agent bigint, payer bytea, used bytea, tx bytea) returns void
+language sql security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off as $$
+    update gate.hold set expires_at = greatest(expires_at, now() + interval '31 days')
+    where (operator_id, agent_id, wallet, nonce) = (operator, agent, payer, used)
+      and not exists (select from gate.spend where tx_hash = tx and operator_id = operator and hold is not null
+                      and (hold ->> 'nonce')::bytea = used)
+$$;
+revoke all on function gate.keep_paid from public;
+grant execute on function gate.keep_paid to counterfoil_signer;
+
+-- All that the Gate knows of payments.
+create function gate.is_signed(payer bytea, its_nonce bytea) returns boolean language sql stable
+security definer set search_path = pg_catalog, pg_temp set enable_seqscan = off as $$
+    select exists (select from pay.payment where wallet = payer and nonce = its_nonce and state = 'signed')
+$$;
+revoke all on function gate.is_signed from public;
+grant execute on function gate.is_signed to counterfoil_gate;
 
 -- The wallet that anchors each log, and every transaction that it has signed, mined or not.
 create table pay.anchor_wallet (

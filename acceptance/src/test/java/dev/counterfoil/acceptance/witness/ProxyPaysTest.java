@@ -106,22 +106,27 @@ class ProxyPaysTest extends PayStory {
         assertThat(through(shop.url).get("/a").status()).isEqualTo(504);
         sell(challenge(), request -> request.connection().close());
         through(shop.url).get("/a").refused(502, "");
+        sell(challenge(), request -> request.response()
+                .putHeader("content-length", "9")
+                .write("half")
+                .onComplete(sent -> request.connection().close()));
+        assertThatThrownBy(() -> through(shop.url).get("/a")).hasCauseInstanceOf(IOException.class);
         sell(challenge("10000", "20000"), request -> request.response().end());
         through(shop.url).get("/a").refused(409, "another payment");
 
         sell(challenge(), request -> {});
         var hanging = CompletableFuture.runAsync(() -> through(shop.url).get("/a"));
-        eventually(() -> assertThat(payments()).hasSize(3));
+        eventually(() -> assertThat(payments()).hasSize(4));
         world.kill(PROXY);
         assertThatThrownBy(hanging::join).hasCauseInstanceOf(IOException.class);
         world.need(PROXY);
         sell(challenge(), request -> request.response().end("{}"));
         through(shop.url).get("/a").ok();
 
-        assertThat(payments()).hasSize(4).containsOnly(payments().get(0));
+        assertThat(payments()).hasSize(5).containsOnly(payments().get(0));
         assertThat(budget()).containsExactly("0.00", "0.01");
         through(shop.url).get("/a").ok();
-        assertThat(payments().get(4)).isNotEqualTo(payments().get(0));
+        assertThat(payments().get(5)).isNotEqualTo(payments().get(0));
     }
 
     @Test
@@ -154,6 +159,8 @@ class ProxyPaysTest extends PayStory {
         assertThat(told.statusCode()).isEqualTo(503);
         assertThat(told.headers().firstValue("Retry-After")).hasValue("10");
         assertThat(problem.path("code").asText()).isEqualTo("approval_pending");
+        assertThat(told.headers().firstValue("Counterfoil-Payment"))
+                .hasValue(problem.at("/payment/id").asText());
         assertThat(payments()).isEmpty();
         operator(SIGNER)
                 .post("/api/pay/approvals/" + problem.at("/payment/id").asText(), "{'approve': true}")

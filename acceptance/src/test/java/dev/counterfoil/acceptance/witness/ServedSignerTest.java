@@ -50,6 +50,8 @@ class ServedSignerTest {
     static void start() throws IOException {
         chain = Devnet.start();
         chain.rpc().call("anvil_setChainId", 84_532);
+        // Its own accounts sign only for the id that it started with.
+        List.of(Devnet.USDC_MINTER, Devnet.FACILITATOR).forEach(chain::actAs);
         chain.blocks().startTicking();
         var settings = new HashMap<>(
                 Map.of("COUNTERFOIL_DATA", DATA.toString(), "JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1"));
@@ -185,7 +187,7 @@ class ServedSignerTest {
         Child unfunded = Product.command(DATA, "anchor", "--chain", node);
         assertThat(unfunded.exitCode()).isEqualTo(1);
         Address wallet = Address.parse(unfunded.err().replaceAll("(?s).*wallet (0x\\w+) needs gas money.*", "$1"));
-        chain.wallet().sendsNative(wallet, BigInteger.TEN.pow(17));
+        chain.issuer().sendsNative(wallet, BigInteger.TEN.pow(17));
 
         String hash = run("anchor", "--chain", node).replaceAll("(?s).*transaction (0x\\w+).*", "$1");
         run("anchor", "--chain", node);

@@ -11,6 +11,7 @@ import dev.counterfoil.acceptance.Service;
 import dev.counterfoil.acceptance.gate.Api;
 import dev.counterfoil.core.value.Json;
 import dev.counterfoil.core.value.Usd;
+import dev.counterfoil.database.ServiceRole;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -104,7 +105,9 @@ class SignerFaultsTest extends PayStory {
     }
 
     @Test
-    void aPaymentWhoseLogTheNodeDropsIsNeverCalledExpired() {
+    void aPaymentWhoseLogTheNodeDropsIsNeverCalledExpiredAndKeepsItsHold() {
+        world.node(ServiceRole.INDEXER)
+                .loseLogs(log -> log.toString().contains(wallet.hex().substring(2)));
         world.node(SIGNER).loseLogs(log -> true);
         try {
             JsonNode unused = ask("60,", "1,").ok();
@@ -123,9 +126,13 @@ class SignerFaultsTest extends PayStory {
             awaitState(unused, "expired");
             awaitState(later, "expired");
             awaitState(used, "signed");
+            eventually(() -> assertThat(budget()).containsExactly("0.00", "0.01"));
             world.node(SIGNER).loseLogs(log -> false);
             awaitState(used, "settled");
+            awaitState(ask("60,", "1,").ok(), "expired");
+            eventually(() -> assertThat(budget()).containsExactly("0.00", "0.01"));
         } finally {
+            world.node(ServiceRole.INDEXER).loseLogs(log -> false);
             world.node(SIGNER).loseLogs(log -> false);
         }
     }

@@ -5,7 +5,6 @@ import static dev.counterfoil.database.ServiceRole.SIGNER;
 import static dev.counterfoil.devnet.Devnet.usd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -98,9 +97,9 @@ class SignerTest extends PayStory {
                         .path("status")
                         .asText())
                 .isEqualTo("0x1");
-        eventually(() -> assertThatCode(() -> assertThat(payer.transfer(to, new BigDecimal("0.25"), "USDC", "third"))
-                        .isEqualTo(hash))
-                .doesNotThrowAnyException());
+        assertThat(payer.transfer(to, new BigDecimal("0.25"), "USDC", "third")).isEqualTo(hash);
+        assertThatThrownBy(() -> payer.transfer(to, new BigDecimal("0.26"), "USDC", "third"))
+                .hasMessageContaining("another payment");
         assertThatThrownBy(() -> payer.transfer(to, BigDecimal.TEN, "USDC", "fourth"))
                 .isInstanceOfSatisfying(
                         NotPaid.class, refused -> assertThat(refused.code()).isEqualTo("denied"));

@@ -11,6 +11,7 @@ import dev.counterfoil.platform.problem.Problem.Code;
 import dev.counterfoil.proxy.judge.Passage;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Future;
+import io.vertx.core.MultiMap;
 import io.vertx.core.Promise;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClientResponse;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The paying of one call, if its upstream asks for that. It is paid at most once. Only its event loop touches it. */
 public final class Purchase {
-    public static final String HEADER = "Counterfoil-Payment";
+    private static final String HEADER = "Counterfoil-Payment";
 
     private final Till till;
     private final Passage passage;
@@ -70,6 +71,13 @@ public final class Purchase {
         return answer.hasNonNull("id") ? UUID.fromString(answer.path("id").asText()) : null;
     }
 
+    /** Tells the agent, in any answer. */
+    public void name(MultiMap headers) {
+        if (payment() != null) {
+            headers.set(HEADER, String.valueOf(payment()));
+        }
+    }
+
     /** Adds the payment to the headers that the upstream gets, or fails with what the agent is told. */
     public Future<Void> pay(Challenge challenge) {
         asked = true;
@@ -94,7 +102,7 @@ public final class Purchase {
     /** Takes note of the answer to the paid request, before the agent hears it. Fails if the agent is told otherwise. */
     public Future<Void> answered(int status) {
         if (status < 400) {
-            return finish();
+            return Future.succeededFuture();
         }
         return status == 402 && isSettled() ? finish().compose(gone -> Future.failedFuture(alreadyPaid())) : putDown();
     }
@@ -104,7 +112,8 @@ public final class Purchase {
         return release(till::putDown);
     }
 
-    private Future<Void> finish() {
+    /** The agent knows how it ended, unless it was put down before. It never fails. */
+    public Future<Void> finish() {
         return release(till::forget);
     }
 

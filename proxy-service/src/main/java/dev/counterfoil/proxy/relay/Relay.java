@@ -59,6 +59,9 @@ final class Relay {
         this.limits = limits;
         this.log = log;
         this.response = passage.request.response();
+        if (purchase != null) {
+            response.headersEndHandler(head -> purchase.name(response.headers()));
+        }
     }
 
     /** The connection goes to the address that was judged; the name serves only the Host header and the certificate. */
@@ -100,8 +103,9 @@ final class Relay {
         } else if (!body.whole()) {
             stream(request, body);
         } else if (body.bytes().length() > 0 || passage.request.headers().contains("content-length")) {
+            boolean last = purchase == null || purchase.asked();
             request.end(body.bytes()).onComplete(sent -> {
-                if (purchase == null || purchase.asked()) {
+                if (last) {
                     passage.release();
                 }
             });
@@ -204,9 +208,7 @@ final class Relay {
     private void head(HttpClientResponse answer) {
         Headers.forAgent(answer.headers(), passage.connection().masks, response.headers());
         response.setStatusCode(answer.statusCode()).putHeader(Headers.CALL, String.valueOf(passage.id()));
-        if (purchase != null && purchase.payment() != null) {
-            response.putHeader(Purchase.HEADER, purchase.payment().toString());
-        }
+
         if (passage.prefixed()) {
             Links.keepWithinProxy(response.headers(), passage.target(), passage.request);
         }
@@ -301,8 +303,8 @@ final class Relay {
         }
         over = true;
         passage.release();
-        if (purchase != null && how == Ending.How.AGENT_LEFT) {
-            var unused = purchase.putDown();
+        if (purchase != null) {
+            var unused = how == Ending.How.COMPLETE ? purchase.finish() : purchase.putDown();
         }
         boolean unsent = !passage.body.whole() && streamedDigest == null;
         if (upstream != null && (how != Ending.How.COMPLETE || unsent || passage.upgrades())) {

@@ -30,10 +30,10 @@ record Ask(
         @Nullable String idempotencyKey,
         @Nullable String connection) {
 
-    /** The proxy's key stands for one purchase, whatever the seller has asked for since. */
+    /** A key stands for one purchase, whatever the seller has asked for since. */
     Bytes32 digest() {
-        List<Object> what = connection != null && idempotencyKey != null
-                ? List.of(connection)
+        List<Object> what = idempotencyKey != null
+                ? List.of(Objects.requireNonNullElse(connection, ""))
                 : List.of(
                         offer.coin().chainId(),
                         offer.coin().address(),

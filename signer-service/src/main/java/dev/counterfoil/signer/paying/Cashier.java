@@ -74,7 +74,7 @@ class Cashier {
 
     private Uni<Payment> judge(Ask ask, Payment payment) {
         return gate.check(ask.credential(), payment, ask.offer().validBefore(Instant.now(), longestLife))
-                .chain(said -> approvalsNeeded(ask, said)
+                .chain(said -> approvalsNeeded(ask, payment, said)
                         .chain(needed -> book.move(payment.id(), current -> {
                             Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
                             return current.judged(said, Approval.asked(needed, now.plus(approvalTime)), now);
@@ -82,13 +82,13 @@ class Cashier {
     }
 
     /** Read only for a warning, when it is also time to stop an agent that floods its operator. */
-    private Uni<Integer> approvalsNeeded(Ask ask, Judgement said) {
+    private Uni<Integer> approvalsNeeded(Ask ask, Payment payment, Judgement said) {
         long agent = ask.payer().agentId();
-        return said.decision() != Level.WARN || said.heldUntil() != null
+        return said.decision() != Level.WARN
                 ? Uni.createFrom().item(1)
                 : book.awaitingApproval(agent)
                         .invoke(pending -> {
-                            if (pending >= MOST_PENDING) {
+                            if (pending >= MOST_PENDING && payment.state() == State.ASKED) {
                                 throw Code.RATE_LIMITED
                                         .because(MOST_PENDING + " of this agent's payments already await approval")
                                         .retryAfter(RETRY_SECONDS);
@@ -103,7 +103,7 @@ class Cashier {
             throw about(
                     payment,
                     Code.CONFLICT.because(
-                            "the seller now asks for another payment, and the earlier one for this request is "
+                            "this request, or its Idempotency-Key, already stands for another payment, which is "
                                     + payment.state().word()));
         }
     }

@@ -66,6 +66,6 @@ class Facilitator {
     private static Problem unknown(String why) {
         return Code.OUTCOME_UNKNOWN.because(
                 why
-                        + ". The transfer may still be made, so its amount stays held; repeating this request cannot pay twice");
+                        + ". The transfer may still be made, so its amount stays held; repeating this request within a day, or under its Idempotency-Key, cannot pay twice");
     }
 }

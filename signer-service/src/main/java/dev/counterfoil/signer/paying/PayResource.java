@@ -179,9 +179,9 @@ public class PayResource {
                 ? Uni.createFrom().item(payment.txHash())
                 : facilitator.settle(ask.signed(payment), ask.offer());
         return sent.onFailure(Problem.class)
-                .call(unknown -> book.move(payment.id(), current -> current.unanswered(true))
+                .call(unknown -> book.move(payment.id(), current -> current.told(null))
                         .invoke(untold -> Cashier.about(untold, (Problem) unknown)))
-                .chain(hash -> book.move(payment.id(), current -> current.unanswered(false))
+                .chain(hash -> book.move(payment.id(), current -> current.told(hash))
                         .map(told -> new Transfer(told.id(), told.state(), hash, told)));
     }
 

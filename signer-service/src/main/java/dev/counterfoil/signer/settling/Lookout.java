@@ -37,6 +37,9 @@ final class Lookout {
     /** How far our clock may be ahead of the chain's. */
     private static final Duration SKEW = Duration.ofMinutes(2);
 
+    /** Leaves most of the pool to those who are paying. */
+    private static final int AT_ONCE = 8;
+
     private static final long UNKNOWN = -1;
 
     private final Pool pool;
@@ -128,7 +131,7 @@ final class Lookout {
                 .iterable(endings)
                 .onItem()
                 .transformToUni(ending -> ending.replaceWithVoid())
-                .merge(500)
+                .merge(AT_ONCE)
                 .collect()
                 .last());
     }
@@ -138,13 +141,18 @@ final class Lookout {
         Order order = kept.payment().order();
         if (order.chain() != chain.profile().id() || !order.token().equals(log.address())) {
             return Uni.createFrom().voidItem();
-        } else if (log.topics().get(0).equals(TokenEvent.AUTHORIZATION_USED)) {
-            return book.move(kept.payment().id(), current -> current.ended(State.SETTLED, log.txHash()));
         }
-        return Sql.of("select gate.release_cancelled($1, $2, $3, $4)")
-                .with(kept.operator(), kept.agentId(), order.wallet(), order.nonce())
+        boolean used = log.topics().get(0).equals(TokenEvent.AUTHORIZATION_USED);
+        Sql ofItsHold = Sql.of(
+                        used
+                                ? "select gate.keep_paid($1, $2, $3, $4, $5)"
+                                : "select gate.release_cancelled($1, $2, $3, $4)")
+                .with(kept.operator(), kept.agentId(), order.wallet(), order.nonce());
+        return (used ? ofItsHold.with(log.txHash()) : ofItsHold)
                 .run(pool)
-                .chain(() -> book.move(kept.payment().id(), current -> current.ended(State.CANCELLED, log.txHash())));
+                .chain(() -> book.move(
+                        kept.payment().id(),
+                        current -> current.ended(used ? State.SETTLED : State.CANCELLED, log.txHash())));
     }
 
     /** Those that ran out first. */

@@ -25,7 +25,7 @@ public record Offer(Coin coin, Address payee, BigInteger units, Duration life, J
 
     private static final long USUAL_SECONDS = 60;
     /** Enough for any real name, and too little for a sentence. */
-    private static final Pattern NAME = Pattern.compile("0x\\p{XDigit}{40}|[\\w:.-]{1,20}|[\\w.]{1,8} [\\w.]{1,8}");
+    private static final Pattern NAME = Pattern.compile("0x\\p{XDigit}{40}|\\p{Alnum}{1,12}([:. -]\\p{Alnum}{1,10})?");
 
     public Offer {
         coin.worth(units);

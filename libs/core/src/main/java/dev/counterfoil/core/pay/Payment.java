@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * moves may race and be repeated.
  *
  * @param validBefore set once it is signed
- * @param txHash of the transaction that used or cancelled it
+ * @param txHash of the transaction that used or cancelled it; while it is only signed, a facilitator's word
  * @param unanswered whether it is a transfer whose outcome the agent has not been told
  * @param records of each step so far; the first has the payment's own id
  */
@@ -67,7 +67,10 @@ public record Payment(
         if (!awaitsGate(now)) {
             return this;
         }
-        boolean held = said.heldUntil() != null && said.decision() != Level.BLOCK;
+        // A hold stays binding once it is, even if an answer that allowed was lost and this one warns.
+        boolean cleared =
+                said.reasons().stream().allMatch(reason -> approvedWarnings().contains(reason.code()));
+        boolean held = said.heldUntil() != null && said.decision() != Level.BLOCK && cleared;
         boolean warned = !held && said.decision() == Level.WARN;
         return new Payment(
                 id,
@@ -106,8 +109,10 @@ public record Payment(
         return state == State.SIGNED ? moved(shown, approval, transaction, unanswered) : this;
     }
 
-    public Payment unanswered(boolean untold) {
-        return validBefore == null ? this : moved(state, approval, txHash, untold);
+    /** Notes what the agent was told of a transfer: the facilitator's hash, or none. */
+    public Payment told(@Nullable Bytes32 reported) {
+        boolean unconfirmed = state == State.SIGNED && txHash == null;
+        return validBefore == null ? this : moved(state, approval, unconfirmed ? reported : txHash, reported == null);
     }
 
     public Payment recordedAs(UUID record) {
@@ -154,7 +159,7 @@ public record Payment(
             case DECLINED -> keyed ? NEVER : Objects.requireNonNull(approval).until();
             case SIGNED -> keyed || unanswered ? NEVER : null;
             case SETTLED ->
-                keyed ? NEVER : unanswered ? authorization().validBefore().plus(Duration.ofHours(1)) : null;
+                keyed ? NEVER : unanswered ? authorization().validBefore().plus(Duration.ofDays(1)) : null;
             case CANCELLED, EXPIRED -> keyed ? NEVER : null;
             case REFUSED, LAPSED -> null;
         };

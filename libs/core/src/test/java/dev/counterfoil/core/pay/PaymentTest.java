@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.counterfoil.core.log.RecordIds;
 import dev.counterfoil.core.policy.Level;
+import dev.counterfoil.core.policy.Reason;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Json;
 import dev.counterfoil.core.value.Usd;
@@ -58,6 +59,10 @@ class PaymentTest {
             assertThat(after.gate().heldUntil()).isEqualTo(after.validBefore());
             assertThat(after.gate().decision()).isNotEqualTo(Level.BLOCK);
             assertThat(before.dueAt()).isAfter(now);
+            if (after.gate().decision() == Level.WARN) {
+                assertThat(before.state()).isEqualTo(State.APPROVED);
+                assertThat(after.gate().reasons()).isEqualTo(before.gate().reasons());
+            }
             if (before.approval() != null) {
                 assertThat(before.approval().by()).doesNotHaveDuplicates().hasSize(2);
                 assertThat(before.approval().declinedBy()).isNull();
@@ -70,15 +75,14 @@ class PaymentTest {
 
     private static Payment anyMove(Payment payment, Instant now, Random random) {
         UUID token = TOKENS.get(random.nextInt(TOKENS.size()));
-        var said = new Judgement(
-                token,
-                Level.values()[random.nextInt(4)],
-                List.of(),
-                random.nextInt(3) == 0 ? now.plusSeconds(60) : null);
+        Level level = Level.values()[random.nextInt(4)];
+        List<Reason> reasons =
+                level.worseThan(Level.LOG) ? List.of(new Reason("r" + random.nextInt(2), level, "So.")) : List.of();
+        var said = new Judgement(token, level, reasons, random.nextInt(3) == 0 ? now.plusSeconds(60) : null);
         return switch (random.nextInt(12)) {
             case 0 -> payment.declinedBy(token, now);
             case 1 -> payment.lapsed(now);
-            case 2 -> payment.unanswered(random.nextBoolean());
+            case 2 -> payment.told(random.nextBoolean() ? null : ORDER.nonce());
             case 3 ->
                 payment.ended(
                         List.of(State.SETTLED, State.CANCELLED, State.EXPIRED).get(random.nextInt(3)), null);
