@@ -37,7 +37,7 @@ final class SignerBench {
             Path requests = requests(rig, chain, signer);
             var results = new Results();
             // Rounds up to 0 warm up, and are not counted.
-            for (int round = -2; round <= rounds; round++) {
+            for (int round = -7; round <= rounds; round++) {
                 if (round == 1) {
                     results.clear();
                 }
@@ -77,8 +77,10 @@ final class SignerBench {
             var trial =
                     Map.of("agent", "a" + i % AGENTS, "payee", payees.get(i), "amount_usd", "0.01", "dry_run", true);
             rig.serve().process().await("a measured payee", () -> !operator.post("/api/gate/check", trial)
-                    .body()
-                    .contains("not_measured"));
+                    .json()
+                    .path("decision")
+                    .asText()
+                    .equals("block"));
         }
         var coin = new Coin(Devnet.CHAIN_ID, "local", "USDC", Devnet.USDC, 6, "USD Coin", "2");
         var random = new Random(1);

@@ -8,11 +8,9 @@ import dev.counterfoil.core.pay.Coin;
 import dev.counterfoil.core.value.Address;
 import java.math.BigInteger;
 import java.util.HexFormat;
-import org.bouncycastle.util.Arrays;
 import org.web3j.crypto.Credentials;
 import org.web3j.crypto.ECKeyPair;
 import org.web3j.crypto.RawTransaction;
-import org.web3j.crypto.Sign;
 import org.web3j.crypto.TransactionEncoder;
 
 /** An open private key. It signs authorizations and anchors that this service built, and has no way to sign bytes. */
@@ -31,8 +29,7 @@ public final class Key {
 
     /** Deterministic (RFC 6979), so a repeat needs no stored signature. */
     public byte[] sign(Authorization authorization, Coin coin) {
-        Sign.SignatureData signed = Sign.signMessage(authorization.digest(coin), credentials.getEcKeyPair(), false);
-        return Arrays.concatenate(signed.getR(), signed.getS(), signed.getV());
+        return RecoverableSigner.sign(authorization.digest(coin), pair().getPrivateKey());
     }
 
     /** A transaction from this wallet to itself that moves nothing and carries a checkpoint. */
