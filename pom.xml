@@ -13,6 +13,8 @@
     <module>libs/database</module>
     <module>libs/testkit</module>
     <module>devnet</module>
+    <module>libs/defaults</module>
+    <module>libs/pages</module>
     <module>libs/platform</module>
     <module>libs/recorder</module>
     <module>libs/chain</module>
@@ -29,6 +31,7 @@
     <module>pass-service</module>
     <module>ledger-service</module>
     <module>status-service</module>
+    <module>portal-service</module>
     <module>standalone</module>
     <module>clients/java</module>
     <module>cli</module>
@@ -163,6 +166,21 @@
       <dependency>
         <groupId>dev.counterfoil</groupId>
         <artifactId>counterfoil-proxy-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-portal-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-defaults</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.counterfoil</groupId>
+        <artifactId>counterfoil-pages</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -4,6 +4,7 @@
   <uptodate property="installed" srcfile="package-lock.json" targetfile="node_modules/.package-lock.json" />
   <uptodate property="checked" targetfile="target/scripts.checked">
     <srcfiles dir="." includes="package-lock.json tsconfig.json src/test/js/**" />
+    <srcfiles dir="../clients/javascript" />
     <srcfiles dir="../proxy-service/src/main/resources/proxy" />
   </uptodate>
 

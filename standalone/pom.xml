@@ -50,6 +50,10 @@
       <groupId>dev.counterfoil</groupId>
       <artifactId>counterfoil-ledger-service</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-portal-service</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -15,8 +15,8 @@
       <artifactId>counterfoil-platform</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-qute</artifactId>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-pages</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.counterfoil</groupId>

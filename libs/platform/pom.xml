@@ -8,7 +8,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>counterfoil-platform</artifactId>
-  <description>What makes a service: auth, problems, notifications, workers, shared defaults</description>
+  <description>What makes a service: auth, problems, notifications, workers</description>
 
   <dependencies>
     <dependency>
@@ -16,8 +16,8 @@
       <artifactId>counterfoil-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-rest-jackson</artifactId>
+      <groupId>dev.counterfoil</groupId>
+      <artifactId>counterfoil-defaults</artifactId>
     </dependency>
     <dependency>
       <groupId>io.quarkus</groupId>
@@ -26,18 +26,6 @@
     <dependency>
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-caffeine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-smallrye-health</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-smallrye-openapi</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.quarkus</groupId>
-      <artifactId>quarkus-micrometer-registry-prometheus</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.counterfoil</groupId>

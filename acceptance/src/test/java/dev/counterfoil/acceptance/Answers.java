@@ -16,7 +16,7 @@ import org.awaitility.core.ConditionFactory;
 public final class Answers {
     private Answers() {}
 
-    static ConditionFactory eventually() {
+    public static ConditionFactory eventually() {
         return Awaitility.await().pollInSameThread().atMost(Child.PATIENCE);
     }
 

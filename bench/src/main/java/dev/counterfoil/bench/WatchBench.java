@@ -29,7 +29,7 @@ final class WatchBench {
 
     private final TestPostgres postgres;
 
-    private WatchBench(TestPostgres postgres) {
+    WatchBench(TestPostgres postgres) {
         this.postgres = postgres;
     }
 
@@ -41,7 +41,7 @@ final class WatchBench {
         for (int busiest : new int[] {USUAL_PAYMENTS, payments / 10}) {
             try (var postgres = Rig.durablePostgres();
                     var chain = Devnet.start()) {
-                chain.blocks().mine(BLOCKS);
+                
                 table.append(new WatchBench(postgres).measure(chain, payments, busiest));
             }
         }
@@ -52,22 +52,15 @@ final class WatchBench {
         var operator = postgres.operator("bench");
         int agents = 1 + (payments - busiest) / USUAL_PAYMENTS;
         System.err.println("loading the payments of " + agents + " agents");
-        load(operator.id(), agents, busiest);
+        load(chain, operator.id(), agents, busiest);
         long loaded = number("select count(*) from chain.transfer");
-        String hash = chain.rpc()
-                .call("eth_getBlockByNumber", "0x" + Integer.toHexString(BLOCKS), false)
-                .required("hash")
-                .asText();
         var settings = Map.of("JDK_JAVA_OPTIONS", "-XX:+UseParallelGC -Xmx512m");
         try (var watch = Service.start(
                 "watch-service", postgres.url(ServiceRole.WATCH), chain.url().toString(), settings)) {
             Client admin = watch.awaitReady().as(postgres.adminToken());
             double seconds = seconds(() -> {
                 // Without a cursor the Watch sees no index, so none of its work comes before the clock starts.
-                postgres.sql("""
-                        insert into chain.cursor (chain_id, block, block_hash, block_time, head, fresh_at, final_time, began,
-                            confirmed_to, registry_from, registry_confirmed_from, history_days, sources)
-                        select 31337, b, decode(?, 'hex'), now(), b, now(), now(), b, b, b, b, 30, '' from cast(? as bigint) b""", hash.substring(2), BLOCKS);
+                openIndex(chain);
                 admin.post("/api/score/run", Map.of()).json();
             });
             double idle = seconds(() -> admin.post("/api/score/run", Map.of()).json());
@@ -91,7 +84,8 @@ final class WatchBench {
         }
     }
 
-    private void load(long operatorId, int agents, int busiest) {
+    void load(Devnet chain, long operatorId, int agents, int busiest) {
+chain.blocks().mine(BLOCKS);
         postgres.sql(
                 "insert into gate.agent (operator_id, name) select ?, 'a' || n from generate_series(1, ?) n",
                 operatorId,
@@ -108,6 +102,17 @@ final class WatchBench {
         postgres.sql("vacuum analyze");
         postgres.sql("checkpoint");
     }
+
+void openIndex(Devnet chain) {
+        String hash = chain.rpc()
+                .call("eth_getBlockByNumber", "0x" + Integer.toHexString(BLOCKS), false)
+                .required("hash")
+                .asText();
+postgres.sql("""
+                        insert into chain.cursor (chain_id, block, block_hash, block_time, head, fresh_at, final_time, began,
+                            confirmed_to, registry_from, registry_confirmed_from, history_days, sources)
+                        select 31337, b, decode(?, 'hex'), now(), b, now(), now(), b, b, b, b, 30, '' from cast(? as bigint) b""", hash.substring(2), BLOCKS);
+}
 
     private void requireEachScoredOnce(long payments) {
         long rows = number("select count(*) from watch.score");

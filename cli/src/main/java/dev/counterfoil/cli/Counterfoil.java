@@ -1,5 +1,10 @@
 package dev.counterfoil.cli;
 
+import dev.counterfoil.cli.witness.BlastCommand;
+import dev.counterfoil.cli.terminal.CompletionCommand;
+import dev.counterfoil.cli.witness.PassCommand;
+import dev.counterfoil.cli.witness.ScoreCommand;
+
 import dev.counterfoil.cli.access.MigrateCommand;
 import dev.counterfoil.cli.access.OperatorCommand;
 import dev.counterfoil.cli.access.TokenCommand;
@@ -47,7 +52,7 @@ import picocli.CommandLine.ScopeType;
             InputsCommand.class,
             AgentCommand.class,
             PolicyCommand.class,
-            WatchCommand.class,
+            ScoreCommand.class, PassCommand.class, BlastCommand.class, WatchCommand.class,
             CanaryCommand.class,
             AlertCommand.class,
             ProxyCommand.class,
@@ -60,9 +65,9 @@ import picocli.CommandLine.ScopeType;
             AuditCommand.class,
             AnchorCommand.class,
             ArchiveCommand.class,
-            MigrateCommand.class
+            MigrateCommand.class, CompletionCommand.class
         },
-        footer = {
+        footer = {"", "Examples:", "  counterfoil demo", "  counterfoil serve --rpc https://your-node.example", "  counterfoil agent enrol shopper --wallet 0xWALLET", "  counterfoil check shopper 0xPAYEE 0.05",
             "",
             "Exit codes: 0 done or allowed, 1 failure, 2 bad usage or input, 3 warned, 4 blocked or does not hold."
         })

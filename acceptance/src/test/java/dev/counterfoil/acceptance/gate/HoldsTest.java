@@ -51,7 +51,7 @@ class HoldsTest extends GateStory {
     }
 
     @Test
-    void anAllowedPaymentIsNotPaidUntilItIsOnChain() {
+    void anAllowedPaymentIsRefusedUntilItIsOnChain() {
         var buyer = new Buyer("buyer", budget("10", ""));
         buyer.asks(seller, "2");
         assertThat(buyer.asks(seller, "2")

@@ -1,4 +1,5 @@
 package dev.counterfoil.acceptance.witness;
+import dev.counterfoil.acceptance.Seller;
 
 import static dev.counterfoil.database.ServiceRole.GATE;
 import static dev.counterfoil.database.ServiceRole.SIGNER;

@@ -87,7 +87,7 @@ class ProxyPaysTest extends PayStory {
     }
 
     @Test
-    void afterAFacilitatorTimesOutTheSameCallIsNotPaidAgainUntilTheAgentIsTold() {
+    void afterAFacilitatorTimesOutTheSameCallIsRefusedAgainUntilTheAgentIsTold() {
         seller.once("lose");
         assertThat(through(seller.url()).get("/cent").status()).isIn(402, 502);
         eventually(() -> {

@@ -1,4 +1,6 @@
 package dev.counterfoil.acceptance.witness;
+import dev.counterfoil.acceptance.Scripts;
+import dev.counterfoil.acceptance.Seller;
 
 import static dev.counterfoil.devnet.Devnet.usd;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -118,7 +120,7 @@ class ServedSignerTest {
         Path file = DATA.resolve("keystore/" + wallet + ".json");
         String passphrase =
                 Files.readString(DATA.resolve("keystore-passphrase")).strip();
-        Child opened = Seller.node("keystore.mjs", "open", file, passphrase);
+        Child opened = Scripts.node("keystore.mjs", "open", file, passphrase);
         assertThat(opened.exitCode()).as("%s", opened).isZero();
         byte[] secret = HexFormat.of().parseHex(opened.out().strip().substring(2));
         assertThat("0x" + Keys.getAddress(ECKeyPair.create(secret))).isEqualTo(wallet.hex());

@@ -143,7 +143,7 @@ class SignerFaultsTest extends PayStory {
                 SIGNER,
                 Map.of(
                         "COUNTERFOIL_SIGNER_PASSPHRASE_FILE",
-                        Seller.fileOf("not the passphrase of the rest").toString()))) {
+                        World.fileOf("not the passphrase of the rest")))) {
             assertThat(wrong.process().exitCode()).isNotZero();
             assertThat(wrong.process().toString()).contains("does not open it");
         }

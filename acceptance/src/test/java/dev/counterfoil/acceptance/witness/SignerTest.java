@@ -1,4 +1,5 @@
 package dev.counterfoil.acceptance.witness;
+import dev.counterfoil.acceptance.Scripts;
 
 import static dev.counterfoil.database.ServiceRole.GATE;
 import static dev.counterfoil.database.ServiceRole.SIGNER;
@@ -13,7 +14,7 @@ import dev.counterfoil.acceptance.Child;
 import dev.counterfoil.acceptance.Product;
 import dev.counterfoil.acceptance.Service;
 import dev.counterfoil.acceptance.gate.Api;
-import dev.counterfoil.client.NotPaid;
+import dev.counterfoil.client.Refused;
 import dev.counterfoil.client.Payer;
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Hashes;
@@ -102,7 +103,7 @@ class SignerTest extends PayStory {
                 .hasMessageContaining("another payment");
         assertThatThrownBy(() -> payer.transfer(to, BigDecimal.TEN, "USDC", "fourth"))
                 .isInstanceOfSatisfying(
-                        NotPaid.class, refused -> assertThat(refused.code()).isEqualTo("denied"));
+                        Refused.class, refused -> assertThat(refused.code()).isEqualTo("denied"));
         assertThat(paid()).isEqualTo(usd("0.27"));
     }
 
@@ -190,10 +191,10 @@ class SignerTest extends PayStory {
     void anImportedKeyPaysAndItsCancellationFreesTheHold() {
         String label = UUID.randomUUID().toString();
         Wallet outside = chain.wallet(label);
-        Child sealed = Seller.node(
+        Child sealed = Scripts.node(
                 "keystore.mjs",
                 "seal",
-                Bytes32.of(Hashes.keccak256(("counterfoil devnet " + label).getBytes(UTF_8))),
+                Scripts.secretOf(label),
                 "pässword");
         assertThat(sealed.exitCode()).as("%s", sealed).isZero();
         String wanted = "{'agent': 'importer', 'password': 'pässword', 'keystore': " + sealed.out() + "}";

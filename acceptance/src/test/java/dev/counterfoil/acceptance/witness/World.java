@@ -1,5 +1,10 @@
 package dev.counterfoil.acceptance.witness;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import dev.counterfoil.acceptance.Seller;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.icegreen.greenmail.util.GreenMail;
@@ -119,7 +124,7 @@ final class World implements AutoCloseable {
                     services.get(ServiceRole.GATE).url());
             environment.putIfAbsent(
                     "COUNTERFOIL_SIGNER_PASSPHRASE_FILE",
-                    Seller.fileOf(PASSPHRASE).toString());
+                    World.fileOf(PASSPHRASE));
             environment.put("COUNTERFOIL_SIGNER_KEYSTORE", keystore.toString());
             environment.put("COUNTERFOIL_SIGNER_FACILITATOR_URL", "http://127.0.0.1:" + sellerPort + "/facilitator");
         }
@@ -161,4 +166,8 @@ final class World implements AutoCloseable {
                     .computeIfAbsent(World.class, type -> new World(), World.class);
         }
     }
+
+static String fileOf(String text) {
+try { return Files.writeString(Product.newFolder("text").resolve("file"), text + "\n").toString(); } catch (IOException e) { throw new UncheckedIOException(e); }
+}
 }

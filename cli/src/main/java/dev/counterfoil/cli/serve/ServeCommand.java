@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "serve", sortOptions = false, description = "Run every service against your own nodes.")
+@Command(name = "serve", sortOptions = false, description = "Run every service against your own nodes.", footer = {"", "Example:", "  counterfoil serve --rpc https://your-node.example --signer-port 8403"})
 public final class ServeCommand implements Callable<Integer> {
     @Option(
             names = "--rpc",
@@ -106,7 +106,7 @@ public final class ServeCommand implements Callable<Integer> {
             settings.putAll(ProxySettings.givenOrIn(lock.folder(), proxy));
             Listener signer = signerPort == null || once ? null : Listener.free(host, signerPort, "--signer-port");
             if (signer != null) {
-                settings.put("COUNTERFOIL_PROXY_SIGNER_URL", signer.url());
+                settings.putAll(SignerSettings.forItsCallers(signer));
             }
             var log = LogIdentity.in(lock.folder(), newOrigin);
             settings.putAll(log.lastingSettings());

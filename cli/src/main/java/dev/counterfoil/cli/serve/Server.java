@@ -96,7 +96,8 @@ public final class Server implements AutoCloseable {
             Map<String, String> settings) {
         var own = Map.of(
                 "COUNTERFOIL_DATABASE_URL", database.text(),
-                "QUARKUS_HTTP_HOST", listener.host().getHostAddress(),
+                "COUNTERFOIL_PORTAL_API_URL", listener.url(),
+"QUARKUS_HTTP_HOST", listener.host().getHostAddress(),
                 "QUARKUS_HTTP_PORT", Integer.toString(listener.port()),
                 "COUNTERFOIL_WORK_EXIT_WITH_PARENT", "true");
         Server server = supervisor

@@ -27,27 +27,19 @@ import java.util.UUID;
  * cannot pay twice. To buy again on purpose, use another.
  */
 public final class Payer {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
-
-    /** It follows no redirect, so that neither the key nor a payment goes anywhere but where it was sent. */
-    private final HttpClient http =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
-    private final String signer;
-    private final String agentKey;
+private final Server signer;
 
     /** The header that pays a challenge. */
     public record Header(String name, String value, UUID payment) {}
 
     public Payer(URI signer, String agentKey) {
-        this.signer = signer.toString().replaceFirst("/+$", "");
-        this.agentKey = agentKey;
+        this.signer = new Server(signer, agentKey);
     }
 
     /** Sends the request. If the answer is an x402 challenge, pays it and sends the request once more. */
     public HttpResponse<byte[]> send(HttpRequest request, String idempotencyKey)
             throws IOException, InterruptedException {
-        HttpResponse<byte[]> first = http.send(request, HttpResponse.BodyHandlers.ofByteArray());
+        HttpResponse<byte[]> first = signer.http.send(request, HttpResponse.BodyHandlers.ofByteArray());
         Optional<Challenge> challenge = first.statusCode() == 402
                 ? Challenge.inAnswer(
                         first.headers().firstValue(Challenge.HEADER).orElse(null), first.body())
@@ -56,7 +48,7 @@ public final class Payer {
             return first;
         }
         Header paid = x402(challenge.get().document(), idempotencyKey);
-        return http.send(
+        return signer.http.send(
                 HttpRequest.newBuilder(request, (name, value) -> true)
                         .setHeader(paid.name(), paid.value())
                         .build(),
@@ -65,7 +57,7 @@ public final class Payer {
 
     /** For a decoded challenge that came by another way. */
     public Header x402(JsonNode paymentRequired, String idempotencyKey) throws IOException, InterruptedException {
-        JsonNode paid = post("/api/pay/x402", Map.of("payment_required", paymentRequired), idempotencyKey);
+        JsonNode paid = signer.post("/api/pay/x402", Map.of("payment_required", paymentRequired), idempotencyKey);
         return new Header(
                 paid.path("header_name").asText(),
                 paid.path("header_value").asText(),
@@ -82,25 +74,9 @@ public final class Payer {
     public String transfer(String to, BigDecimal amount, String token, String idempotencyKey)
             throws IOException, InterruptedException {
         String withPoint = amount.setScale(Math.max(1, amount.scale())).toPlainString();
-        return post("/api/pay/transfer", Map.of("to", to, "amount", withPoint, "token", token), idempotencyKey)
+        return signer.post("/api/pay/transfer", Map.of("to", to, "amount", withPoint, "token", token), idempotencyKey)
                 .path("tx_hash")
                 .asText();
     }
 
-    private JsonNode post(String path, Object body, String idempotencyKey) throws IOException, InterruptedException {
-        HttpResponse<byte[]> response = http.send(
-                HttpRequest.newBuilder(URI.create(signer + path))
-                        .timeout(PATIENCE)
-                        .header("Authorization", "Bearer " + agentKey)
-                        .header("Idempotency-Key", idempotencyKey)
-                        .header("Content-Type", "application/json")
-                        .POST(HttpRequest.BodyPublishers.ofByteArray(Json.write(body)))
-                        .build(),
-                HttpResponse.BodyHandlers.ofByteArray());
-        JsonNode answer = Json.MAPPER.readTree(response.body());
-        if (response.statusCode() != 200) {
-            throw new NotPaid(answer, response.headers().firstValueAsLong("Retry-After"));
-        }
-        return answer;
-    }
 }

@@ -1,5 +1,8 @@
 package dev.counterfoil.gate.backtest;
 
+import dev.counterfoil.gate.policy.Compiled;
+import dev.counterfoil.core.policy.PolicyDocument;
+
 import dev.counterfoil.chain.Chain;
 import dev.counterfoil.core.access.Role;
 import dev.counterfoil.core.value.Json;
@@ -36,9 +39,10 @@ public class BacktestResource {
      * Whose payments to replay.
      *
      * @param from earlier payments only make up the history; by default every indexed one is judged
+ * @param policy a draft to try in place of the stored one
      */
     public record BacktestRequest(
-            String agent, @Nullable String chain, @Nullable Instant from) {
+            String agent, @Nullable String chain, @Nullable Instant from, @Nullable PolicyDocument policy) {
         public BacktestRequest {
             Json.required(agent, "agent");
         }
@@ -59,7 +63,8 @@ public class BacktestResource {
         long operator = caller.operatorAs(Role.OPERATOR, Role.AUDITOR);
         Chain chain = chains.of(request.chain(), null);
         Instant from = Objects.requireNonNullElse(request.from(), Instant.EPOCH);
-        return policies.named(operator, Names.parse("name", name))
+        Uni<Compiled> tried = request.policy() == null ? policies.named(operator, Names.parse("name", name)) : policies.inline(operator, request.policy());
+return tried
                 .chain(policy -> agents.resolve(caller, chain.profile().id(), request.agent())
                         .chain(agent -> backtests.run(new Backtests.Job(operator, chain, agent, policy, from))));
     }

@@ -1,5 +1,7 @@
 package dev.counterfoil.status.report;
 
+import dev.counterfoil.pages.Ages;
+
 import static dev.counterfoil.status.report.Health.State.CATCHING_UP;
 import static dev.counterfoil.status.report.Health.State.DEGRADED;
 
@@ -129,7 +131,7 @@ final class Diagnosis {
     }
 
     private String ago(Instant then) {
-        return Words.age(then, now) + " ago";
+        return Ages.between(then, now) + " ago";
     }
 
     private void add(Health.State state, String text) {

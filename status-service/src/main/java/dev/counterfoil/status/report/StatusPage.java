@@ -1,5 +1,7 @@
 package dev.counterfoil.status.report;
 
+import dev.counterfoil.pages.Ages;
+
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -56,7 +58,7 @@ public final class StatusPage {
     }
 
     public String age(@Nullable Instant then) {
-        return then == null ? "" : Words.age(then, status.answeredAt());
+        return then == null ? "" : Ages.between(then, status.answeredAt());
     }
 
     /** An id says by its ending whether it is a time or a block, which is looked up elsewhere and so stays plain. */
@@ -112,7 +114,7 @@ public final class StatusPage {
                 .filter(StatusPage::observedEarlier)
                 .map(figure -> Objects.requireNonNull(figure.observedAt()))
                 .findFirst()
-                .map(then -> "These describe the chain as it was " + Words.age(then, now) + " ago.")
+                .map(then -> "These describe the chain as it was " + Ages.between(then, now) + " ago.")
                 .orElse(null);
         return new Box(title, observed, null, figures);
     }

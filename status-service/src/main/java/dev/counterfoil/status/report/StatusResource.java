@@ -2,7 +2,7 @@ package dev.counterfoil.status.report;
 
 import dev.counterfoil.core.value.Json;
 import dev.counterfoil.platform.access.Access;
-import dev.counterfoil.status.page.Pages;
+import dev.counterfoil.pages.Pages;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import io.quarkus.runtime.StartupEvent;

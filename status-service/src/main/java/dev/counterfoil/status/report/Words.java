@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 
-/** Numbers and ages as a reader takes them in. */
+/** Numbers as a reader takes them in. */
 final class Words {
     private Words() {}
 
@@ -18,14 +18,4 @@ final class Words {
         return number(number) + " " + noun + (number.equals(BigInteger.ONE) ? "" : "s");
     }
 
-    /** Rounded down, in a unit of which at least two have passed. */
-    static String age(Instant then, Instant now) {
-        Duration age = then.isAfter(now) ? Duration.ZERO : Duration.between(then, now);
-        if (age.toDays() >= 2) {
-            return age.toDays() + " d";
-        } else if (age.toHours() >= 2) {
-            return age.toHours() + " h";
-        }
-        return age.toMinutes() >= 2 ? age.toMinutes() + " min" : age.toSeconds() + " s";
-    }
 }

@@ -71,7 +71,7 @@ class HistoryTest {
     }
 
     @Test
-    void aFunderIsKnownButNotPaid() {
+    void aFunderIsKnownButRefused() {
         history.add(List.of(new Counterparty(GENUINE, 1, 0, Usd.ZERO, Usd.ZERO)));
         assertThat(history.familiarity(GENUINE, null).neverPaid()).isTrue();
         assertThat(lookAlikeOf(IMITATION)).isEqualTo(GENUINE);

@@ -1,4 +1,6 @@
-package dev.counterfoil.acceptance.witness;
+package dev.counterfoil.acceptance;
+
+import java.net.http.HttpClient;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.acceptance.Child;
@@ -18,39 +20,21 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The official x402 packages in a process of their own. {@code /cent} costs a cent. */
-record Seller(Child process, String url, Address payee) implements AutoCloseable {
-    static Seller start(String script, int port, Devnet chain) {
-        Address payee = chain.wallet().address();
-        Child process =
-                node(script, port, chain.url(), Devnet.FACILITATOR, Devnet.USDC.checksummed(), payee.checksummed());
+public record Seller(Child process, String url, Address payee) implements AutoCloseable {
+    public static Seller start(String script, int port, Devnet chain) { return start(script, port, chain, chain.wallet().address()); }
+
+public static Seller start(String script, int port, Devnet chain, Address payee) {
+        Child process = Scripts.node(script, port, chain.url(), Devnet.FACILITATOR, Devnet.USDC.checksummed(), payee.checksummed());
         return new Seller(process.awaitOutput("listening"), "http://127.0.0.1:" + port, payee);
     }
 
-    static Child node(String script, Object... arguments) {
-        Path file = Product.home().resolve("acceptance/src/test/js").resolve(script);
-        return Child.start(
-                script,
-                Map.of(),
-                Stream.concat(Stream.of("node", file), Stream.of(arguments))
-                        .map(String::valueOf)
-                        .toList());
-    }
-
-    static Path fileOf(String text) {
-        try {
-            return Files.writeString(Product.newFolder("text").resolve("file"), text + "\n");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     /** The next settlement is broadcast, and then its answer is {@code lose}t or left to {@code stall}. */
-    void once(String fault) {
+    public void once(String fault) {
         new Api(url, null).post("/once/" + fault, "{}").ok();
     }
 
     /** Gives the status of a request that carries the signer's answer. */
-    int buy(JsonNode paid) {
+    public int buy(JsonNode paid) {
         return new Api(url, null)
                 .send(
                         "GET",
@@ -62,8 +46,8 @@ record Seller(Child process, String url, Address payee) implements AutoCloseable
     }
 
     /** As the body of a request to the signer. */
-    String challenge() {
-        var answer = ProxyStory.HTTP
+    public String challenge() {
+        var answer = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()
                 .sendAsync(
                         HttpRequest.newBuilder(URI.create(url + "/cent")).build(),
                         HttpResponse.BodyHandlers.ofByteArray())

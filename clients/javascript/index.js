@@ -1,0 +1,2 @@
+export { gateHook } from "./hook.js";
+export { requirePass } from "./pass.js";
