@@ -23,8 +23,9 @@ export function gateHook(options) {
             amount: offer.amount ?? offer.maxAmountRequired,
             valid_before: Math.ceil(Date.now() / 1000) + offer.maxTimeoutSeconds + MARGIN_SECONDS,
         });
-        // A seller must not be able to make the Gate seem down by what it writes in an offer.
-        if (body.length > 4096) {
+        // A seller must not make the Gate seem down by what it writes, or have one price checked and another signed.
+        const twoPrices = new Set([offer.amount, offer.maxAmountRequired].filter((each) => each !== undefined)).size > 1;
+        if (body.length > 4096 || twoPrices) {
             return unless(false, "the offer is malformed");
         }
         let status;

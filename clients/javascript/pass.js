@@ -42,11 +42,17 @@ export function requirePass(options) {
  */
 function payerOf(header) {
     try {
-        const { x402Version, network, accepted, payload } = decode(header);
-        const [terms, another] = [payload.authorization, payload.permit2Authorization].filter(Boolean);
+        const { x402Version, scheme, network, accepted, payload } = decode(header);
+        const terms = payload.authorization ?? payload.permit2Authorization;
         const named = x402Version === 1 ? network : accepted.network;
         const chain = Number(/^eip155:(\d+)$/.exec(named)?.[1] ?? NAMED_CHAINS[named]);
-        const plain = !another && (!network || !accepted || network === accepted.network);
+        const schemes = [scheme, accepted?.scheme].filter(Boolean);
+        const plain =
+            Object.keys(payload).length === 2 &&
+            payload.signature &&
+            schemes.length > 0 &&
+            schemes.every((each) => each === "exact" || each === "upto") &&
+            (!network || !accepted || network === accepted.network);
         return plain && chain && /^0x[0-9a-f]{40}$/i.test(terms.from) ? { wallet: terms.from.toLowerCase(), chain } : undefined;
     } catch {
         return undefined;

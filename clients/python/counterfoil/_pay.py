@@ -6,7 +6,7 @@ import uuid
 from decimal import Decimal
 from typing import Any
 
-from ._http import CounterfoilError, Server
+from ._http import Server
 
 
 class RemoteProvider:
@@ -29,8 +29,11 @@ class RemoteProvider:
         chain: str | int | None = None,
         idempotency_key: str | None = None,
     ) -> str:
-        """Gives the transaction's hash. An amount with a decimal point is in whole tokens."""
-        digits = format(Decimal(str(amount)), "f") if isinstance(amount, (Decimal, float)) else amount
+        """Gives the transaction's hash. A Decimal, a float and a string with a decimal point are whole tokens."""
+        digits = amount
+        if isinstance(amount, (Decimal, float)):
+            whole, _, fraction = format(Decimal(str(amount)), "f").partition(".")
+            digits = f"{whole}.{fraction or 0}"
         paid = self._pay("transfer", {"to": to, "amount": digits, "token": token, "chain": chain}, idempotency_key)
         return str(paid["tx_hash"])
 
@@ -43,7 +46,7 @@ class RemoteProvider:
         key = given or self._unfinished.pop(repr(body), str(uuid.uuid4()))
         try:
             return self._server.post(f"/api/pay/{way}", body, key)
-        except CounterfoilError as failure:
+        except BaseException as failure:
             if given is None and getattr(failure, "code", None) not in ("denied", "conflict", "invalid_request"):
                 self._unfinished[repr(body)] = key
             raise

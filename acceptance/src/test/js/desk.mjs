@@ -71,6 +71,8 @@ await sees(/\$5.00 left[^]*\$6.00 by clerk[^]*block[^]*budget exceeded/);
 await look("desk-decisions");
 await page.getByRole("link", { name: "Receipt" }).first().click();
 await sees(/its proof holds[^]*budget_exceeded/);
+const [, entry, entries] = /entry (\d+) of (\d+)/.exec(await page.locator("main").innerText()) ?? [];
+assert.ok(Number(entry) < Number(entries));
 await look("receipt");
 const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "download the proof" }).click()]);
 await download.saveAs(`${pictures}/proof`);
@@ -110,9 +112,17 @@ await look("desk-proxy");
 await submit("Save the rule");
 await sees(/gentle v1/);
 assert.ok(!(await page.content()).includes("hush-hush"));
+await page.getByText("Add or change a connection").click();
+await page.locator("[name=name]").first().fill("shop");
+await submit("Save the connection", { agents: "*", prefix: demo.shop_url });
+await sees(/one of that name exists/);
+await page.getByRole("link", { name: "shop", exact: true }).click();
+await submit("Save the connection", { methods: "GET" });
+await sees(/shop v2/);
 
 // Another port is the same site to a cookie, so only the portal's own check can refuse this.
-const elsewhere = createServer((_, response) => {
+const elsewhere = createServer((request, response) => {
+    assert.ok(!request.headers.cookie?.includes(demo.other_operator_token));
     const form = `<form method="post" action="${demo.url}/desk/agent?name=clerk"><button name="do" value="pause">Win</button></form>`;
     response.writeHead(200, { "content-type": "text/html" }).end(form);
 });
@@ -155,6 +165,8 @@ await submit("Search", { q: "drained" });
 await sees(/It does not hold[^]*Incident, open[^]*\$850.00/);
 assert.ok((await page.locator("circle.bad").count()) >= 1);
 await look("agent");
+await page.goto("/agents/exposed");
+await sees(/would move[^]*unlimited USDC to a plain key/);
 for (const [name, path] of Object.entries({ exposed: "/agents/exposed", docs: "/docs", status: "/status", missing: "/agents/nobody" })) {
     await page.goto(path);
     await look(name);

@@ -3,6 +3,7 @@ import { x402Client } from "@x402/core/client";
 import { ExactEvmScheme } from "@x402/evm/exact/client";
 import { wrapFetchWithPayment } from "@x402/fetch";
 import express from "express";
+import { SignJWT, exportJWK, generateKeyPair } from "jose";
 import { privateKeyToAccount } from "viem/accounts";
 import { gateHook, requirePass } from "../../../../clients/javascript/index.js";
 
@@ -27,7 +28,27 @@ const offer = { network: "eip155:31337", asset: wallets.steady, payTo: usdc, amo
 seen.unpriced = await gateHook({ url, token, payIfUnreachable: true })({ selectedRequirements: offer });
 seen.unpricedButWaived = (await gateHook({ url, token, payIfUnpriced: true })({ selectedRequirements: offer })) ?? "pays";
 
+seen.twoPrices = await gateHook({ url, token })({ selectedRequirements: { ...offer, asset: usdc, maxAmountRequired: "9" } });
+
 const app = express();
+
+// An issuer whose answer says that the Pass holds, while what it signed is wrong in one way.
+const { publicKey, privateKey } = await generateKeyPair("EdDSA");
+const sound = { iss: "stub", holds: true, exp: 4e9, chain: 31337, wallets: [wallets.steady], registration: { id: "1" } };
+const flaws = { sound: {}, forged: {}, expired: { exp: 1 }, chain: { chain: 1 }, wallet: { wallets: [] }, failed: { holds: false }, unregistered: { registration: null } };
+app.get("/issuers/:flaw/.well-known/afg-pass-keys.json", async (_, response) => {
+    response.json({ keys: [{ ...(await exportJWK(publicKey)), kid: "k" }] });
+});
+app.get("/issuers/:flaw/api/pass", async ({ params: { flaw } }, response) => {
+    const jws = await new SignJWT({ ...sound, ...flaws[/** @type {keyof typeof flaws} */ (flaw)] })
+        .setProtectedHeader({ alg: "EdDSA", typ: "counterfoil-pass+jwt", kid: "k" })
+        .sign(flaw === "forged" ? (await generateKeyPair("EdDSA")).privateKey : privateKey);
+    response.json({ holds: true, jws });
+});
+app.get("/stub/:flaw", (request, response) => {
+    const issuers = [{ name: "stub", url: `http://${request.headers.host}/issuers/${request.params.flaw}` }];
+    return requirePass({ issuers })(request, response, () => response.end());
+});
 for (const [path, issuer] of Object.entries({
     trusted: { name: "counterfoil-demo", url },
     another: { name: "another", url },
@@ -38,7 +59,7 @@ for (const [path, issuer] of Object.entries({
 const server = app.listen(0, "127.0.0.1", async () => {
     const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
     const payment = (/** @type {string} */ from, network = "eip155:31337", more = {}) =>
-        btoa(JSON.stringify({ x402Version: 2, accepted: { network }, payload: { authorization: { from }, ...more } }));
+        btoa(JSON.stringify({ x402Version: 2, accepted: { scheme: "exact", network }, payload: { signature: "0x", authorization: { from }, ...more } }));
     const status = async (/** @type {string} */ path, /** @type {Record<string, string>} */ headers) =>
         (await fetch(`http://127.0.0.1:${port}/${path}`, { headers })).status;
     const good = { "payment-signature": payment(wallets.steady) };
@@ -55,6 +76,7 @@ const server = app.listen(0, "127.0.0.1", async () => {
         otherIssuer: await status("another", good),
         issuerDown: await status("down", good),
     };
+    seen.flaws = await Promise.all(Object.keys(flaws).map((flaw) => status(`stub/${flaw}`, good)));
     console.log(JSON.stringify(seen));
     server.close();
 });

@@ -83,4 +83,17 @@ public record Client(String url, @Nullable String token) {
             throw new IllegalStateException(e);
         }
     }
+
+    /** Signs in to the Desk, and gives the value of a Cookie header. */
+    public String signIn() {
+        var form = HttpRequest.newBuilder(URI.create(url + "/desk/sign-in"))
+                .header("Content-Type", "application/x-www-form-urlencoded")
+                .POST(HttpRequest.BodyPublishers.ofString("token=" + token));
+        return HTTP.sendAsync(form.build(), HttpResponse.BodyHandlers.discarding())
+                .join()
+                .headers()
+                .firstValue("Set-Cookie")
+                .orElseThrow()
+                .split(";", 2)[0];
+    }
 }

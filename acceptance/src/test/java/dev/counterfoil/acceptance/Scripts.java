@@ -1,11 +1,12 @@
 package dev.counterfoil.acceptance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.counterfoil.core.value.Bytes32;
 import dev.counterfoil.core.value.Hashes;
-import java.util.Map;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** The JavaScript that tests run. */
 public final class Scripts {
@@ -13,7 +14,12 @@ public final class Scripts {
 
     public static Child node(String script, Object... arguments) {
         Path file = Product.home().resolve("acceptance/src/test/js").resolve(script);
-        return Child.start(script, Map.of(), Stream.concat(Stream.of("node", file), Stream.of(arguments)).map(String::valueOf).toList());
+        return Child.start(
+                script,
+                Map.of(),
+                Stream.concat(Stream.of("node", file), Stream.of(arguments))
+                        .map(String::valueOf)
+                        .toList());
     }
 
     /** The private key of the local chain's wallet with this label. */

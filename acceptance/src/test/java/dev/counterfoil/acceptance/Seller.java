@@ -1,30 +1,24 @@
 package dev.counterfoil.acceptance;
 
-import java.net.http.HttpClient;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.counterfoil.acceptance.Child;
-import dev.counterfoil.acceptance.Product;
 import dev.counterfoil.acceptance.gate.Api;
 import dev.counterfoil.core.pay.Challenge;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.devnet.Devnet;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
-import java.util.stream.Stream;
 
 /** The official x402 packages in a process of their own. {@code /cent} costs a cent. */
 public record Seller(Child process, String url, Address payee) implements AutoCloseable {
-    public static Seller start(String script, int port, Devnet chain) { return start(script, port, chain, chain.wallet().address()); }
+    public static Seller start(String script, int port, Devnet chain) {
+        return start(script, port, chain, chain.wallet().address());
+    }
 
-public static Seller start(String script, int port, Devnet chain, Address payee) {
-        Child process = Scripts.node(script, port, chain.url(), Devnet.FACILITATOR, Devnet.USDC.checksummed(), payee.checksummed());
+    public static Seller start(String script, int port, Devnet chain, Address payee) {
+        Child process = Scripts.node(
+                script, port, chain.url(), Devnet.FACILITATOR, Devnet.USDC.checksummed(), payee.checksummed());
         return new Seller(process.awaitOutput("listening"), "http://127.0.0.1:" + port, payee);
     }
 
@@ -47,7 +41,9 @@ public static Seller start(String script, int port, Devnet chain, Address payee)
 
     /** As the body of a request to the signer. */
     public String challenge() {
-        var answer = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()
+        var answer = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .build()
                 .sendAsync(
                         HttpRequest.newBuilder(URI.create(url + "/cent")).build(),
                         HttpResponse.BodyHandlers.ofByteArray())

@@ -32,7 +32,7 @@ public final class Bench {
                 System.out.println(
                         SignerBench.run(Duration.ofSeconds(number(arguments, 1, 10)), number(arguments, 2, 5)));
             case "pages" -> System.out.println(PagesBench.run(number(arguments, 1, 100_000)));
-case "canary" -> System.out.println(CanaryBench.run(number(arguments, 1, 10_000)));
+            case "canary" -> System.out.println(CanaryBench.run(number(arguments, 1, 10_000)));
             default -> {
                 System.err.println("usage: bench/run BENCHMARK; the top of that script lists them");
                 System.exit(2);

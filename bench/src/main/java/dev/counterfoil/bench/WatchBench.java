@@ -41,7 +41,7 @@ final class WatchBench {
         for (int busiest : new int[] {USUAL_PAYMENTS, payments / 10}) {
             try (var postgres = Rig.durablePostgres();
                     var chain = Devnet.start()) {
-                
+
                 table.append(new WatchBench(postgres).measure(chain, payments, busiest));
             }
         }
@@ -85,7 +85,7 @@ final class WatchBench {
     }
 
     void load(Devnet chain, long operatorId, int agents, int busiest) {
-chain.blocks().mine(BLOCKS);
+        chain.blocks().mine(BLOCKS);
         postgres.sql(
                 "insert into gate.agent (operator_id, name) select ?, 'a' || n from generate_series(1, ?) n",
                 operatorId,
@@ -103,16 +103,16 @@ chain.blocks().mine(BLOCKS);
         postgres.sql("checkpoint");
     }
 
-void openIndex(Devnet chain) {
+    private void openIndex(Devnet chain) {
         String hash = chain.rpc()
                 .call("eth_getBlockByNumber", "0x" + Integer.toHexString(BLOCKS), false)
                 .required("hash")
                 .asText();
-postgres.sql("""
+        postgres.sql("""
                         insert into chain.cursor (chain_id, block, block_hash, block_time, head, fresh_at, final_time, began,
                             confirmed_to, registry_from, registry_confirmed_from, history_days, sources)
                         select 31337, b, decode(?, 'hex'), now(), b, now(), now(), b, b, b, b, 30, '' from cast(? as bigint) b""", hash.substring(2), BLOCKS);
-}
+    }
 
     private void requireEachScoredOnce(long payments) {
         long rows = number("select count(*) from watch.score");

@@ -1,10 +1,5 @@
 package dev.counterfoil.cli;
 
-import dev.counterfoil.cli.witness.BlastCommand;
-import dev.counterfoil.cli.terminal.CompletionCommand;
-import dev.counterfoil.cli.witness.PassCommand;
-import dev.counterfoil.cli.witness.ScoreCommand;
-
 import dev.counterfoil.cli.access.MigrateCommand;
 import dev.counterfoil.cli.access.OperatorCommand;
 import dev.counterfoil.cli.access.TokenCommand;
@@ -24,10 +19,14 @@ import dev.counterfoil.cli.ledger.EvidenceCommand;
 import dev.counterfoil.cli.pay.PayCommand;
 import dev.counterfoil.cli.proxy.ProxyCommand;
 import dev.counterfoil.cli.serve.ServeCommand;
+import dev.counterfoil.cli.terminal.CompletionCommand;
 import dev.counterfoil.cli.terminal.Failure;
 import dev.counterfoil.cli.terminal.Terminal;
 import dev.counterfoil.cli.verify.VerifyCommand;
 import dev.counterfoil.cli.watch.WatchCommand;
+import dev.counterfoil.cli.witness.BlastCommand;
+import dev.counterfoil.cli.witness.PassCommand;
+import dev.counterfoil.cli.witness.ScoreCommand;
 import dev.counterfoil.core.log.Unproven;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.database.DatabaseException;
@@ -52,7 +51,10 @@ import picocli.CommandLine.ScopeType;
             InputsCommand.class,
             AgentCommand.class,
             PolicyCommand.class,
-            ScoreCommand.class, PassCommand.class, BlastCommand.class, WatchCommand.class,
+            ScoreCommand.class,
+            PassCommand.class,
+            BlastCommand.class,
+            WatchCommand.class,
             CanaryCommand.class,
             AlertCommand.class,
             ProxyCommand.class,
@@ -65,9 +67,16 @@ import picocli.CommandLine.ScopeType;
             AuditCommand.class,
             AnchorCommand.class,
             ArchiveCommand.class,
-            MigrateCommand.class, CompletionCommand.class
+            MigrateCommand.class,
+            CompletionCommand.class
         },
-        footer = {"", "Examples:", "  counterfoil demo", "  counterfoil serve --rpc https://your-node.example", "  counterfoil agent enrol shopper --wallet 0xWALLET", "  counterfoil check shopper 0xPAYEE 0.05",
+        footer = {
+            "",
+            "Examples:",
+            "  counterfoil demo",
+            "  counterfoil serve --rpc https://your-node.example",
+            "  counterfoil agent enrol shopper --wallet 0xWALLET",
+            "  counterfoil check shopper 0xPAYEE 0.05",
             "",
             "Exit codes: 0 done or allowed, 1 failure, 2 bad usage or input, 3 warned, 4 blocked or does not hold."
         })

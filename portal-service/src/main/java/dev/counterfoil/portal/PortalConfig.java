@@ -1,10 +1,11 @@
 package dev.counterfoil.portal;
 
 import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.net.URI;
 
 /** Where the APIs are. */
 @ConfigMapping(prefix = "counterfoil.portal")
@@ -17,4 +18,11 @@ public interface PortalConfig {
 
     /** Web origins, besides loopback, whose pages may call {@code /mcp}. */
     Optional<List<String>> mcpOrigins();
+
+    /** Seals the Desk's cookies. Without it each process makes up its own, and a restart signs everyone out. */
+    Optional<String> sessionKey();
+
+    /** With it, the services believe the portal about which address an anonymous visitor has. */
+    @WithDefault("${counterfoil.anonymous.portal-secret:}")
+    Optional<String> visitorSecret();
 }

@@ -1,30 +1,27 @@
 package dev.counterfoil.acceptance.portal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.acceptance.Child;
 import dev.counterfoil.acceptance.Client;
-import dev.counterfoil.devnet.Devnet;
-import org.junit.jupiter.api.extension.ExtensionContext;
-import java.io.IOException;
+import dev.counterfoil.acceptance.Product;
+import dev.counterfoil.acceptance.Scripts;
+import dev.counterfoil.acceptance.Service;
+import dev.counterfoil.acceptance.gate.Api;
 import dev.counterfoil.core.value.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.devnet.Devnet;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
-import java.nio.file.Path;
-import dev.counterfoil.acceptance.Product;
-import dev.counterfoil.acceptance.Service;
-import java.net.URI;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.counterfoil.acceptance.Scripts;
-import dev.counterfoil.acceptance.Seller;
-import dev.counterfoil.acceptance.Answers;
-import dev.counterfoil.devnet.Wallet;
-import dev.counterfoil.devnet.Document;
 
-import dev.counterfoil.acceptance.gate.Api;
 /** One running demo that these tests share, and a portal in a process of its own that has no database. */
 final class Demo implements AutoCloseable {
     final Path data = Product.newFolder("portal-demo");
@@ -45,7 +42,15 @@ final class Demo implements AutoCloseable {
         }
         chain = Devnet.attach(URI.create(text("/rpc_url")));
         operator = new Api(text("/url"), text("/operator_token"));
-        portal = Service.start("portal-service", "", "", Map.of("COUNTERFOIL_PORTAL_API_URL", text("/url"), "JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1"))
+        portal = Service.start(
+                        "portal-service",
+                        "",
+                        "",
+                        Map.of(
+                                "COUNTERFOIL_PORTAL_API_URL",
+                                text("/url"),
+                                "JDK_JAVA_OPTIONS",
+                                "-XX:TieredStopAtLevel=1"))
                 .awaitReady();
     }
 
@@ -66,12 +71,19 @@ final class Demo implements AutoCloseable {
     }
 
     void awaitHistory(String agent) {
-        process.await("its history", () -> operator.get("/api/agents/" + agent).ok().path("backfilled").asBoolean());
+        process.await("its history", () -> operator.get("/api/agents/" + agent)
+                .ok()
+                .path("backfilled")
+                .asBoolean());
     }
 
     /** Each call is a tool's name and its arguments, with single quotes for double ones. */
     JsonNode mcp(String token, String... calls) {
-        return printed(Scripts.node("mcp-tools.mjs", portal.url() + "/mcp", token, List.of(calls).toString().replace('\'', '"')));
+        return printed(Scripts.node(
+                "mcp-tools.mjs",
+                portal.url() + "/mcp",
+                token,
+                List.of(calls).toString().replace('\'', '"')));
     }
 
     static JsonNode printed(Child script) {
@@ -93,7 +105,9 @@ final class Demo implements AutoCloseable {
 
         @Override
         public Demo resolveParameter(ParameterContext parameter, ExtensionContext test) {
-            return test.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).computeIfAbsent(Demo.class, type -> new Demo(), Demo.class);
+            return test.getRoot()
+                    .getStore(ExtensionContext.Namespace.GLOBAL)
+                    .computeIfAbsent(Demo.class, type -> new Demo(), Demo.class);
         }
     }
 }

@@ -1,5 +1,4 @@
 package dev.counterfoil.acceptance.witness;
-import dev.counterfoil.acceptance.Seller;
 
 import static dev.counterfoil.database.ServiceRole.GATE;
 import static dev.counterfoil.database.ServiceRole.SIGNER;
@@ -7,6 +6,7 @@ import static dev.counterfoil.devnet.Devnet.usd;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.acceptance.Seller;
 import dev.counterfoil.acceptance.gate.Api;
 import dev.counterfoil.core.value.Address;
 import dev.counterfoil.core.value.Json;

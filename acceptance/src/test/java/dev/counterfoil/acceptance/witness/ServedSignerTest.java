@@ -1,6 +1,4 @@
 package dev.counterfoil.acceptance.witness;
-import dev.counterfoil.acceptance.Scripts;
-import dev.counterfoil.acceptance.Seller;
 
 import static dev.counterfoil.devnet.Devnet.usd;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.acceptance.Child;
 import dev.counterfoil.acceptance.Product;
+import dev.counterfoil.acceptance.Scripts;
+import dev.counterfoil.acceptance.Seller;
 import dev.counterfoil.acceptance.gate.Api;
 import dev.counterfoil.core.log.Base64s;
 import dev.counterfoil.core.value.Address;

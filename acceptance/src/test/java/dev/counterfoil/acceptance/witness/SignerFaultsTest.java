@@ -140,10 +140,7 @@ class SignerFaultsTest extends PayStory {
     @Test
     void itWillNotStartUnderAnotherPassphrase() {
         try (Service wrong = world.replica(
-                SIGNER,
-                Map.of(
-                        "COUNTERFOIL_SIGNER_PASSPHRASE_FILE",
-                        World.fileOf("not the passphrase of the rest")))) {
+                SIGNER, Map.of("COUNTERFOIL_SIGNER_PASSPHRASE_FILE", World.fileOf("not the passphrase of the rest")))) {
             assertThat(wrong.process().exitCode()).isNotZero();
             assertThat(wrong.process().toString()).contains("does not open it");
         }

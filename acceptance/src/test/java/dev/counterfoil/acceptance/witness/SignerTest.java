@@ -1,10 +1,8 @@
 package dev.counterfoil.acceptance.witness;
-import dev.counterfoil.acceptance.Scripts;
 
 import static dev.counterfoil.database.ServiceRole.GATE;
 import static dev.counterfoil.database.ServiceRole.SIGNER;
 import static dev.counterfoil.devnet.Devnet.usd;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,12 +10,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.acceptance.Answers;
 import dev.counterfoil.acceptance.Child;
 import dev.counterfoil.acceptance.Product;
+import dev.counterfoil.acceptance.Scripts;
 import dev.counterfoil.acceptance.Service;
 import dev.counterfoil.acceptance.gate.Api;
-import dev.counterfoil.client.Refused;
 import dev.counterfoil.client.Payer;
+import dev.counterfoil.client.Refused;
 import dev.counterfoil.core.value.Bytes32;
-import dev.counterfoil.core.value.Hashes;
 import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.devnet.Wallet;
 import java.io.IOException;
@@ -191,11 +189,7 @@ class SignerTest extends PayStory {
     void anImportedKeyPaysAndItsCancellationFreesTheHold() {
         String label = UUID.randomUUID().toString();
         Wallet outside = chain.wallet(label);
-        Child sealed = Scripts.node(
-                "keystore.mjs",
-                "seal",
-                Scripts.secretOf(label),
-                "pässword");
+        Child sealed = Scripts.node("keystore.mjs", "seal", Scripts.secretOf(label), "pässword");
         assertThat(sealed.exitCode()).as("%s", sealed).isZero();
         String wanted = "{'agent': 'importer', 'password': 'pässword', 'keystore': " + sealed.out() + "}";
         Api importer = signer.as(newAgent("importer"));

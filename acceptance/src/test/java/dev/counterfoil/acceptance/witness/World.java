@@ -1,10 +1,5 @@
 package dev.counterfoil.acceptance.witness;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import dev.counterfoil.acceptance.Seller;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.icegreen.greenmail.util.GreenMail;
@@ -12,12 +7,16 @@ import com.icegreen.greenmail.util.ServerSetup;
 import dev.counterfoil.acceptance.Child;
 import dev.counterfoil.acceptance.Ledger;
 import dev.counterfoil.acceptance.Product;
+import dev.counterfoil.acceptance.Seller;
 import dev.counterfoil.acceptance.Service;
 import dev.counterfoil.core.signing.SigningKey;
 import dev.counterfoil.database.ServiceRole;
 import dev.counterfoil.devnet.Devnet;
 import dev.counterfoil.testkit.postgres.TestPostgres;
 import dev.counterfoil.testkit.rpc.RpcFront;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.EnumMap;
@@ -122,9 +121,7 @@ final class World implements AutoCloseable {
             environment.putIfAbsent(
                     "COUNTERFOIL_SIGNER_GATE_URL",
                     services.get(ServiceRole.GATE).url());
-            environment.putIfAbsent(
-                    "COUNTERFOIL_SIGNER_PASSPHRASE_FILE",
-                    World.fileOf(PASSPHRASE));
+            environment.putIfAbsent("COUNTERFOIL_SIGNER_PASSPHRASE_FILE", World.fileOf(PASSPHRASE));
             environment.put("COUNTERFOIL_SIGNER_KEYSTORE", keystore.toString());
             environment.put("COUNTERFOIL_SIGNER_FACILITATOR_URL", "http://127.0.0.1:" + sellerPort + "/facilitator");
         }
@@ -167,7 +164,12 @@ final class World implements AutoCloseable {
         }
     }
 
-static String fileOf(String text) {
-try { return Files.writeString(Product.newFolder("text").resolve("file"), text + "\n").toString(); } catch (IOException e) { throw new UncheckedIOException(e); }
-}
+    static String fileOf(String text) {
+        try {
+            return Files.writeString(Product.newFolder("text").resolve("file"), text + "\n")
+                    .toString();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 }

@@ -20,6 +20,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.Context;
 import jakarta.ws.rs.core.MediaType;
+import java.util.Optional;
 import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.eclipse.microprofile.openapi.annotations.tags.Tag;
 import org.jboss.resteasy.reactive.RestQuery;
@@ -47,14 +48,19 @@ public class BlastResource {
             @Context RoutingContext http,
             @RestQuery @Nullable String agent,
             @RestQuery @Nullable String wallet,
-            @RestQuery @Nullable String chain) {
+            @RestQuery @Nullable String chain,
+            @RestQuery @Nullable String stored) {
         Caller caller = Caller.of(http);
         String reference = Params.optional("agent", agent, text -> text);
         Account account = Params.optional("wallet", wallet, Account::parse);
         if (reference != null && account == null) {
             ChainProfile profile = lookup.chain(chain);
             Agent found = Session.await(lookup.agent(caller, profile.id(), reference));
-            return onDemand.agent(caller, profile, new Subject(profile.id(), found));
+            var subject = new Subject(profile.id(), found);
+            return (Params.flag("stored", stored)
+                            ? onDemand.stored(profile, subject, "it was asked for as stored")
+                            : Optional.<BlastAnswer>empty())
+                    .orElseGet(() -> onDemand.agent(caller, profile, subject));
         } else if (reference != null || account == null) {
             throw new InvalidInput("give either agent or wallet");
         }

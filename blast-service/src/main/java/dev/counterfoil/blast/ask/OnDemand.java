@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -46,22 +47,29 @@ class OnDemand {
 
     /** If it cannot be measured now, its latest measurements are given with their age, provided each wallet has one. */
     BlastAnswer agent(Caller caller, ChainProfile chain, Subject subject) {
-        List<Holder> holders = Holder.of(subject);
         try {
-            return measure(caller, chain, subject.key(), holders);
+            return measure(caller, chain, subject.key(), Holder.of(subject));
         } catch (Problem refusal) {
-            List<UUID> latest = wallets.of(chain.id(), holders).stream()
-                    .map(Known::recordId)
-                    .filter(Objects::nonNull)
-                    .toList();
-            if (latest.size() < holders.size()) {
-                throw refusal;
-            }
-            List<ObjectNode> recorded = latest.stream()
-                    .map(id -> identified(id, measurements.read(id)))
-                    .toList();
-            return answer(null, chain, refusal.getMessage(), recorded);
+            return stored(chain, subject, String.valueOf(refusal.getMessage())).orElseThrow(() -> refusal);
         }
+    }
+
+    /** Empty unless each of its wallets has been measured. */
+    Optional<BlastAnswer> stored(ChainProfile chain, Subject subject, String why) {
+        List<Holder> holders = Holder.of(subject);
+        List<UUID> latest = wallets.of(chain.id(), holders).stream()
+                .map(Known::recordId)
+                .filter(Objects::nonNull)
+                .toList();
+        return latest.size() < holders.size()
+                ? Optional.empty()
+                : Optional.of(answer(
+                        null,
+                        chain,
+                        why,
+                        latest.stream()
+                                .map(id -> identified(id, measurements.read(id)))
+                                .toList()));
     }
 
     private BlastAnswer measure(Caller caller, ChainProfile chain, String about, List<Holder> holders) {

@@ -11,7 +11,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "alert", description = "Choose where alerts go, and see whether they arrived.", footer = {"", "Example:", "  counterfoil alert set ops ops@example.com"})
+@Command(
+        name = "alert",
+        description = "Choose where alerts go, and see whether they arrived.",
+        footer = {"", "Example:", "  counterfoil alert set ops ops@example.com"})
 public final class AlertCommand {
     private static final String DESTINATIONS = "/api/alerts/destinations";
     private static final String DELIVERIES = "/api/alerts/deliveries";

@@ -15,7 +15,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "canary", description = "Plant decoys, and see whether they fired.", subcommands = PlantCommand.class, footer = {"", "Example:", "  counterfoil canary plant bait_key"})
+@Command(
+        name = "canary",
+        description = "Plant decoys, and see whether they fired.",
+        subcommands = PlantCommand.class,
+        footer = {"", "Example:", "  counterfoil canary plant bait_key"})
 public final class CanaryCommand {
     static final String PATH = "/api/canary";
 

@@ -36,7 +36,8 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         showEndOfOptionsDelimiterInUsageHelp = true,
         description = "Commit a decision, and only then run the command: for SEND, and if its claim is admitted. "
-                + "The exit code is the command's, or 4 if it was not let through.", footer = {"", "Example:", "  counterfoil decide --action-id refund-17 --amount-usd 42 -- ./refund.sh"})
+                + "The exit code is the command's, or 4 if it was not let through.",
+        footer = {"", "Example:", "  counterfoil decide --action-id refund-17 --amount-usd 42 -- ./refund.sh"})
 public final class DecideCommand implements Callable<Integer> {
     @Mixin
     DecisionOptions options = new DecisionOptions();

@@ -66,7 +66,6 @@ public final class DemoCommand implements Callable<Integer> {
             var signer = Listener.free("127.0.0.1", 0, "--port");
             var settings = new HashMap<>(Map.ofEntries(
                     Map.entry("COUNTERFOIL_RPC", node),
-                    
                     Map.entry("COUNTERFOIL_INDEX_HISTORY_DAYS", "130"),
                     Map.entry("COUNTERFOIL_INDEX_REGISTRY", "true"),
                     Map.entry("COUNTERFOIL_INDEX_CENSUS", "true"),
@@ -77,7 +76,7 @@ public final class DemoCommand implements Callable<Integer> {
             var proxy = Listener.free("127.0.0.1", 0, "--port");
             settings.putAll(ProxySettings.in(run.folder(), proxy));
             settings.putAll(SignerSettings.forItsCallers(signer));
-settings.putAll(PassKey.in(run.folder()));
+            settings.putAll(PassKey.in(run.folder()));
             settings.putAll(LogIdentity.in(run.folder(), false).settings());
             Server.start(
                             Server.Program.SERVER,

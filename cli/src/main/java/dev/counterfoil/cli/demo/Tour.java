@@ -60,7 +60,8 @@ record Tour(Credentials credentials, Cast cast) {
         }
         Terminal.say("");
         Terminal.say("Tokens, addresses and the chain's URL are in " + folder.demoFile());
-        Terminal.say("The demo is ready at " + credentials.url() + " (sign in to /desk with the operator token). Ctrl-C stops it.");
+        Terminal.say("The demo is ready at " + credentials.url()
+                + " (sign in to /desk with the operator token). Ctrl-C stops it.");
     }
 
     private boolean indexed(Cast.Agent agent) {

@@ -11,7 +11,15 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "agent", description = "Enrol, inspect and pause agents.", footer = {"", "Examples:", "  counterfoil agent enrol shopper --wallet 0xWALLET", "  counterfoil agent budget shopper"})
+@Command(
+        name = "agent",
+        description = "Enrol, inspect and pause agents.",
+        footer = {
+            "",
+            "Examples:",
+            "  counterfoil agent enrol shopper --wallet 0xWALLET",
+            "  counterfoil agent budget shopper"
+        })
 public final class AgentCommand {
     private static final String[] FIELDS = {"name", "policy_name", "paused", "backfilled", "wallets"};
 

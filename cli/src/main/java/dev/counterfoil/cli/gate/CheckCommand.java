@@ -15,7 +15,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "check",
-        description = "Ask whether an agent may pay. Exits 0 for allow or log, 3 for warn, 4 for block.", footer = {"", "Example:", "  counterfoil check shopper 0xPAYEE 0.05 --dry-run"})
+        description = "Ask whether an agent may pay. Exits 0 for allow or log, 3 for warn, 4 for block.",
+        footer = {"", "Example:", "  counterfoil check shopper 0xPAYEE 0.05 --dry-run"})
 public final class CheckCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "AGENT", description = "Enrolled name, wallet, token id or slug.")
     String agent = "";

@@ -11,7 +11,16 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "policy", description = "Store, inspect and backtest policies.", subcommands = PutPolicyCommand.class, footer = {"", "Examples:", "  counterfoil policy put daily --budget 50 --period P1D --agent shopper", "  counterfoil policy backtest daily --agent shopper"})
+@Command(
+        name = "policy",
+        description = "Store, inspect and backtest policies.",
+        subcommands = PutPolicyCommand.class,
+        footer = {
+            "",
+            "Examples:",
+            "  counterfoil policy put daily --budget 50 --period P1D --agent shopper",
+            "  counterfoil policy backtest daily --agent shopper"
+        })
 public final class PolicyCommand {
     @Command(name = "list", description = "List the policies you can use.")
     void list(@Mixin ClientOptions client) {

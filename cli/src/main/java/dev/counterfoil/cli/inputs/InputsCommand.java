@@ -29,7 +29,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "inputs",
         description =
-                "Judge outside readings for freshness, agreement and quorum, offline. Exits 0 for allow, 4 for block.", footer = {"", "Example:", "  counterfoil inputs readings.csv --require ETH/USD"})
+                "Judge outside readings for freshness, agreement and quorum, offline. Exits 0 for allow, 4 for block.",
+        footer = {"", "Example:", "  counterfoil inputs readings.csv --require ETH/USD"})
 public final class InputsCommand implements Callable<Integer> {
     private static final int LARGEST_RULES = 1024 * 1024;
 

@@ -27,7 +27,8 @@ import picocli.CommandLine.Option;
         name = "anchor",
         sortOptions = false,
         description = "Put the log's checkpoint in places that its operator cannot rewrite. Fit for cron. "
-                + "Exit 4 if the log does not continue what was anchored before.", footer = {"", "Example:", "  counterfoil anchor --git git@HOST:anchors.git"})
+                + "Exit 4 if the log does not continue what was anchored before.",
+        footer = {"", "Example:", "  counterfoil anchor --git git@HOST:anchors.git"})
 public final class AnchorCommand implements Callable<Integer> {
     @Mixin
     Places places = new Places();

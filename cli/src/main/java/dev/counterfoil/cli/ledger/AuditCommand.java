@@ -31,7 +31,8 @@ import picocli.CommandLine.Option;
         name = "audit",
         sortOptions = false,
         description = "Check the log without trusting its server: against earlier checkpoints, anchors and, "
-                + "with --database, every record. Exit 0 if it holds, 4 if it does not.", footer = {"", "Example:", "  counterfoil audit --database"})
+                + "with --database, every record. Exit 0 if it holds, 4 if it does not.",
+        footer = {"", "Example:", "  counterfoil audit --database"})
 public final class AuditCommand implements Callable<Integer> {
     @Option(
             names = "--database",

@@ -19,7 +19,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "pay", description = "Give agents wallets at the signer, and see and approve their payments.", footer = {"", "Examples:", "  counterfoil pay wallet shopper", "  counterfoil pay list --state pending"})
+@Command(
+        name = "pay",
+        description = "Give agents wallets at the signer, and see and approve their payments.",
+        footer = {"", "Examples:", "  counterfoil pay wallet shopper", "  counterfoil pay list --state pending"})
 public final class PayCommand {
     private static final String WALLETS = "/api/pay/wallets";
 

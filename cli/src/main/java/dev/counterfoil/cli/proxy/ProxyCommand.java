@@ -23,7 +23,13 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "proxy",
         description = "Set the proxy's connections and rules, and see its calls.",
-        subcommands = ImportCommand.class, footer = {"", "Examples:", "  counterfoil proxy connect shop https://shop.example --agent shopper --pay", "  counterfoil proxy calls"})
+        subcommands = ImportCommand.class,
+        footer = {
+            "",
+            "Examples:",
+            "  counterfoil proxy connect shop https://shop.example --agent shopper --pay",
+            "  counterfoil proxy calls"
+        })
 public final class ProxyCommand {
     static final String CONNECTIONS = "/api/proxy/connections";
     static final String RULES = "/api/proxy/rules";

@@ -24,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "serve", sortOptions = false, description = "Run every service against your own nodes.", footer = {"", "Example:", "  counterfoil serve --rpc https://your-node.example --signer-port 8403"})
+@Command(
+        name = "serve",
+        sortOptions = false,
+        description = "Run every service against your own nodes.",
+        footer = {"", "Example:", "  counterfoil serve --rpc https://your-node.example --signer-port 8403"})
 public final class ServeCommand implements Callable<Integer> {
     @Option(
             names = "--rpc",

@@ -95,11 +95,16 @@ public final class Server implements AutoCloseable {
             DatabaseUrl database,
             Map<String, String> settings) {
         var own = Map.of(
-                "COUNTERFOIL_DATABASE_URL", database.text(),
-                "COUNTERFOIL_PORTAL_API_URL", listener.url(),
-"QUARKUS_HTTP_HOST", listener.host().getHostAddress(),
-                "QUARKUS_HTTP_PORT", Integer.toString(listener.port()),
-                "COUNTERFOIL_WORK_EXIT_WITH_PARENT", "true");
+                "COUNTERFOIL_DATABASE_URL",
+                database.text(),
+                "COUNTERFOIL_PORTAL_API_URL",
+                listener.url(),
+                "QUARKUS_HTTP_HOST",
+                listener.host().getHostAddress(),
+                "QUARKUS_HTTP_PORT",
+                Integer.toString(listener.port()),
+                "COUNTERFOIL_WORK_EXIT_WITH_PARENT",
+                "true");
         Server server = supervisor
                 .start(() -> new Server(program, folder, own, settings))
                 .join();

@@ -31,9 +31,11 @@ public final class SignerSettings {
     }
 
     /** All that the server is told. */
-public static Map<String, String> forItsCallers(Listener signer) { return Map.of("COUNTERFOIL_PROXY_SIGNER_URL", signer.url(), "COUNTERFOIL_PORTAL_URLS_SIGNER", signer.url()); }
+    public static Map<String, String> forItsCallers(Listener signer) {
+        return Map.of("COUNTERFOIL_PROXY_SIGNER_URL", signer.url(), "COUNTERFOIL_PORTAL_URLS_SIGNER", signer.url());
+    }
 
-private static Map<String, String> of(Path keystore, Path passphrase, Listener gate, String nodes) {
+    private static Map<String, String> of(Path keystore, Path passphrase, Listener gate, String nodes) {
         return new HashMap<>(Map.of(
                 KEYSTORE,
                 keystore.toAbsolutePath().toString(),

@@ -1,12 +1,12 @@
 package dev.counterfoil.cli.terminal;
 
-import picocli.CommandLine.Command;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-
+import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
+
 @Command(
         name = "completion",
         description = "Print a script that completes these commands in Bash and Zsh.",
@@ -18,6 +18,7 @@ public final class CompletionCommand implements Runnable {
 
     @Override
     public void run() {
-        Terminal.sayVetted(AutoComplete.bash("counterfoil", Objects.requireNonNull(own).root().commandLine()));
+        Terminal.sayVetted(AutoComplete.bash(
+                "counterfoil", Objects.requireNonNull(own).root().commandLine()));
     }
 }

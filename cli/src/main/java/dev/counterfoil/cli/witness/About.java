@@ -1,9 +1,9 @@
 package dev.counterfoil.cli.witness;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.cli.client.Api;
 import dev.counterfoil.cli.client.ClientOptions;
 import dev.counterfoil.core.value.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -18,6 +18,7 @@ final class About {
     /** What is still being indexed is no answer. */
     JsonNode ask(ClientOptions client, String path, String parameter) {
         return Json.read(
-                client.reader().bytes(path + parameter + "=" + Api.escape(agent) + "&chain=" + Api.escape(chain)), JsonNode.class);
+                client.reader().bytes(path + parameter + "=" + Api.escape(agent) + "&chain=" + Api.escape(chain)),
+                JsonNode.class);
     }
 }

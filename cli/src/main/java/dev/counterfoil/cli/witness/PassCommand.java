@@ -1,12 +1,12 @@
 package dev.counterfoil.cli.witness;
 
-import java.util.concurrent.Callable;
-import dev.counterfoil.cli.client.ClientOptions;
-import picocli.CommandLine.Command;
-import dev.counterfoil.cli.Counterfoil;
 import com.fasterxml.jackson.databind.JsonNode;
-import picocli.CommandLine.Mixin;
+import dev.counterfoil.cli.Counterfoil;
+import dev.counterfoil.cli.client.ClientOptions;
 import dev.counterfoil.cli.terminal.Terminal;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
         name = "pass",
@@ -24,7 +24,10 @@ public final class PassCommand implements Callable<Integer> {
         JsonNode pass = about.ask(client, "/api/pass?", "agent");
         boolean holds = pass.path("holds").asBoolean();
         client.print(pass, shown -> {
-            Terminal.say(holds ? "Its Pass holds until " + pass.path("expires_at").asText() + "." : "Its Pass does not hold.");
+            Terminal.say(
+                    holds
+                            ? "Its Pass holds until " + pass.path("expires_at").asText() + "."
+                            : "Its Pass does not hold.");
             Terminal.table(pass.path("checks"), "code", "result", "detail");
         });
         return holds ? 0 : Counterfoil.DOES_NOT_HOLD;

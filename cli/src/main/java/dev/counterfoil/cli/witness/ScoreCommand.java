@@ -1,12 +1,12 @@
 package dev.counterfoil.cli.witness;
 
-import dev.counterfoil.cli.client.ClientOptions;
-import picocli.CommandLine.Command;
 import com.fasterxml.jackson.databind.JsonNode;
-import picocli.CommandLine.Mixin;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import picocli.CommandLine.Option;
+import dev.counterfoil.cli.client.ClientOptions;
 import dev.counterfoil.cli.terminal.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "score",
@@ -27,11 +27,21 @@ public final class ScoreCommand implements Runnable {
         client.print(about.ask(client, "/api/score?limit=20&lines=" + lines + "&", "agent"), answer -> {
             JsonNode counts = answer.path("counts");
             Terminal.say("%s payments as of %s: %s notable, %s major and %s unscored."
-                    .formatted(counts.path("payments"), Terminal.text(answer.path("measured_at")), counts.path("notable"), counts.path("major"), counts.path("unscored")));
-            answer.path("payments").forEach(payment -> ((ObjectNode) payment).put("why", String.join(", ", payment.path("reasons").findValuesAsText("code"))));
+                    .formatted(
+                            counts.path("payments"),
+                            Terminal.text(answer.path("measured_at")),
+                            counts.path("notable"),
+                            counts.path("major"),
+                            counts.path("unscored")));
+            answer.path("payments").forEach(payment -> ((ObjectNode) payment)
+                    .put("why", String.join(", ", payment.path("reasons").findValuesAsText("code"))));
             Terminal.table(answer.path("payments"), "time", "amount_usd", "payee", "score", "level", "why");
-            answer.path("incidents").forEach(incident -> Terminal.say("Incident %s, %s: %s."
-                    .formatted(incident.path("id").asText(), incident.path("state").asText(), incident.path("detail").asText())));
+            answer.path("incidents")
+                    .forEach(incident -> Terminal.say("Incident %s, %s: %s."
+                            .formatted(
+                                    incident.path("id").asText(),
+                                    incident.path("state").asText(),
+                                    incident.path("detail").asText())));
         });
     }
 }

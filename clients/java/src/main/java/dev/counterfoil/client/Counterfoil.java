@@ -1,38 +1,38 @@
 package dev.counterfoil.client;
 
-import dev.counterfoil.core.signing.Rejected;
-
-import dev.counterfoil.core.decision.Closing;
-import java.util.stream.Collectors;
-import dev.counterfoil.core.log.Envelope;
-import dev.counterfoil.core.pass.Examination;
-import java.io.IOException;
-import java.time.Instant;
-import dev.counterfoil.core.value.InvalidInput;
-import dev.counterfoil.core.value.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.counterfoil.core.signing.Jws;
-import dev.counterfoil.core.signing.KeySet;
-import dev.counterfoil.core.policy.Level;
-import java.util.List;
-import java.util.Map;
-import dev.counterfoil.core.log.NoteKey;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
-import dev.counterfoil.core.pass.Pass;
-import dev.counterfoil.core.decision.Proposal;
-import dev.counterfoil.core.policy.Reason;
-import dev.counterfoil.core.pass.Revocations;
-import java.net.URI;
-import java.util.UUID;
-import dev.counterfoil.core.log.Unproven;
-import dev.counterfoil.core.value.Usd;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.URLEncoder;
-import dev.counterfoil.core.log.Receipt;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.core.decision.Closing;
 import dev.counterfoil.core.decision.Decision;
+import dev.counterfoil.core.decision.Proposal;
+import dev.counterfoil.core.log.Envelope;
+import dev.counterfoil.core.log.NoteKey;
+import dev.counterfoil.core.log.Receipt;
+import dev.counterfoil.core.log.Unproven;
+import dev.counterfoil.core.pass.Examination;
+import dev.counterfoil.core.pass.Pass;
+import dev.counterfoil.core.pass.Revocations;
+import dev.counterfoil.core.policy.Level;
+import dev.counterfoil.core.policy.Reason;
+import dev.counterfoil.core.signing.Jws;
+import dev.counterfoil.core.signing.KeySet;
+import dev.counterfoil.core.signing.Rejected;
+import dev.counterfoil.core.value.InvalidInput;
+import dev.counterfoil.core.value.Json;
+import dev.counterfoil.core.value.Usd;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Asks the Gate, commits decisions and checks proofs. A method that returns has had a yes: a block, a server that cannot
  * be reached and an asset that cannot be priced are all thrown. {@link Payer} pays.
@@ -66,7 +66,8 @@ public final class Counterfoil {
                 List.of(Json.read(answer.path("reasons"), Reason[].class)),
                 answer);
         if (checked.decision() == Level.BLOCK) {
-            throw new Refused("blocked", checked.reasons().stream().map(Reason::detail).collect(Collectors.joining("; ")));
+            throw new Refused(
+                    "blocked", checked.reasons().stream().map(Reason::detail).collect(Collectors.joining("; ")));
         }
         return checked;
     }
@@ -77,7 +78,8 @@ public final class Counterfoil {
      * @param proposal the action as it now stands; needed if the decision has a claim
      * @return what the action gave; empty for a NO_SEND or a DEFER
      */
-    public <E extends Exception> Optional<String> decide(Decision decision, @Nullable Proposal proposal, DecisionLog.Action<E> action)
+    public <E extends Exception> Optional<String> decide(
+            Decision decision, @Nullable Proposal proposal, DecisionLog.Action<E> action)
             throws IOException, InterruptedException, E {
         if ((decision.claim() == null) != (proposal == null)) {
             throw new InvalidInput("give both a claim and the proposal that is to be held against it, or neither");
@@ -100,9 +102,13 @@ public final class Counterfoil {
         }
         try {
             post(path + "/outcome", new Closing(shown, Closing.Status.DONE, null));
-        } catch (IOException lost) {
+        } catch (IOException | InterruptedException | InvalidInput lost) {
+            if (lost instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
             // Not an IOException, which would say that nothing ran.
-            throw new IllegalStateException("the action ran and gave " + shown + ", but its outcome was not recorded", lost);
+            throw new IllegalStateException(
+                    "the action ran and gave " + shown + ", but its outcome was not recorded", lost);
         }
         return Optional.of(shown);
     }
@@ -122,9 +128,12 @@ public final class Counterfoil {
         String sub = holding(Examination.of(pass, keys, null, Instant.now())).sub();
         String listed = server.get("/api/pass/revocations?sub=" + URLEncoder.encode(sub, UTF_8));
         try {
-Revocations list = new Jws(Json.MAPPER.readTree(listed).path("jws").asText()).open(Revocations.TYPE, keys, Revocations.class);
-return holding(Examination.of(pass, keys, list, Instant.now()));
-} catch (Rejected rejected) { throw new Unproven("the revocation list " + rejected.getMessage()); }
+            Revocations list = new Jws(Json.MAPPER.readTree(listed).path("jws").asText())
+                    .open(Revocations.TYPE, keys, Revocations.class);
+            return holding(Examination.of(pass, keys, list, Instant.now()));
+        } catch (Rejected rejected) {
+            throw new Unproven("the revocation list " + rejected.getMessage());
+        }
     }
 
     private static Pass holding(Examination found) {
@@ -136,10 +145,14 @@ return holding(Examination.of(pass, keys, list, Instant.now()));
 
     private static void requirePass(JsonNode admission) throws Refused {
         if (!admission.path("verdict").asText().equals("PASS")) {
-            throw new Refused("not_admitted", admission.path("checks").valueStream()
-                    .filter(check -> !check.path("passed").asBoolean())
-                    .map(check -> check.path("detail").asText())
-                    .collect(Collectors.joining("; ")));
+            throw new Refused(
+                    "not_admitted",
+                    admission
+                            .path("checks")
+                            .valueStream()
+                            .filter(check -> !check.path("passed").asBoolean())
+                            .map(check -> check.path("detail").asText())
+                            .collect(Collectors.joining("; ")));
         }
     }
 

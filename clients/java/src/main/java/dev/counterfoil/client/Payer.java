@@ -2,14 +2,11 @@ package dev.counterfoil.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.core.pay.Challenge;
-import dev.counterfoil.core.value.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -27,7 +24,7 @@ import java.util.UUID;
  * cannot pay twice. To buy again on purpose, use another.
  */
 public final class Payer {
-private final Server signer;
+    private final Server signer;
 
     /** The header that pays a challenge. */
     public record Header(String name, String value, UUID payment) {}
@@ -78,5 +75,4 @@ private final Server signer;
                 .path("tx_hash")
                 .asText();
     }
-
 }

@@ -17,9 +17,13 @@ public final class Refused extends IOException {
         this.retrySeconds = retryAfter.orElse(0);
     }
 
-    Refused(String code, String why) { super(why); this.code = code; this.retrySeconds = 0; }
+    Refused(String code, String why) {
+        super(why);
+        this.code = code;
+        this.retrySeconds = 0;
+    }
 
-/** Such as {@code blocked}, {@code not_admitted}, {@code denied}, {@code awaiting_approval}, {@code outcome_unknown} or {@code unavailable}. */
+    /** Such as {@code blocked}, {@code not_admitted}, {@code denied}, {@code awaiting_approval}, {@code outcome_unknown} or {@code unavailable}. */
     public String code() {
         return code;
     }

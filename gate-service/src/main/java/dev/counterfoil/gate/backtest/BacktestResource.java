@@ -1,14 +1,13 @@
 package dev.counterfoil.gate.backtest;
 
-import dev.counterfoil.gate.policy.Compiled;
-import dev.counterfoil.core.policy.PolicyDocument;
-
 import dev.counterfoil.chain.Chain;
 import dev.counterfoil.core.access.Role;
+import dev.counterfoil.core.policy.PolicyDocument;
 import dev.counterfoil.core.value.Json;
 import dev.counterfoil.core.value.Names;
 import dev.counterfoil.gate.agents.ChainChoice;
 import dev.counterfoil.gate.agents.OwnAgents;
+import dev.counterfoil.gate.policy.Compiled;
 import dev.counterfoil.gate.policy.Policies;
 import dev.counterfoil.platform.access.Caller;
 import io.smallrye.mutiny.Uni;
@@ -39,10 +38,13 @@ public class BacktestResource {
      * Whose payments to replay.
      *
      * @param from earlier payments only make up the history; by default every indexed one is judged
- * @param policy a draft to try in place of the stored one
+     * @param policy a draft to try in place of the stored one
      */
     public record BacktestRequest(
-            String agent, @Nullable String chain, @Nullable Instant from, @Nullable PolicyDocument policy) {
+            String agent,
+            @Nullable String chain,
+            @Nullable Instant from,
+            @Nullable PolicyDocument policy) {
         public BacktestRequest {
             Json.required(agent, "agent");
         }
@@ -63,9 +65,10 @@ public class BacktestResource {
         long operator = caller.operatorAs(Role.OPERATOR, Role.AUDITOR);
         Chain chain = chains.of(request.chain(), null);
         Instant from = Objects.requireNonNullElse(request.from(), Instant.EPOCH);
-        Uni<Compiled> tried = request.policy() == null ? policies.named(operator, Names.parse("name", name)) : policies.inline(operator, request.policy());
-return tried
-                .chain(policy -> agents.resolve(caller, chain.profile().id(), request.agent())
-                        .chain(agent -> backtests.run(new Backtests.Job(operator, chain, agent, policy, from))));
+        Uni<Compiled> tried = request.policy() == null
+                ? policies.named(operator, Names.parse("name", name))
+                : policies.inline(operator, request.policy());
+        return tried.chain(policy -> agents.resolve(caller, chain.profile().id(), request.agent())
+                .chain(agent -> backtests.run(new Backtests.Job(operator, chain, agent, policy, from))));
     }
 }

@@ -1,18 +1,19 @@
 package dev.counterfoil.pages;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.counterfoil.core.log.Base64s;
 import dev.counterfoil.core.value.Hashes;
+import io.quarkus.qute.RawString;
+import io.quarkus.qute.TemplateInstance;
+import io.quarkus.runtime.annotations.RegisterResources;
+import jakarta.inject.Named;
+import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.util.Objects;
-import io.quarkus.runtime.annotations.RegisterResources;
 import org.jboss.resteasy.reactive.RestResponse;
-import jakarta.inject.Singleton;
-import io.quarkus.qute.TemplateInstance;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import jakarta.inject.Named;
-import io.quarkus.qute.RawString;
-
 import org.jboss.resteasy.reactive.RestResponse.ResponseBuilder;
+
 /** Sends pages under a policy that admits their one style sheet, by its hash, their own forms, and nothing else. */
 @Named("pages")
 @Singleton

@@ -1,28 +1,29 @@
 package dev.counterfoil.portal.api;
 
-import java.time.Duration;
-import java.util.HashSet;
-import dev.counterfoil.core.value.InvalidInput;
-import dev.counterfoil.core.value.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import dev.counterfoil.portal.PortalConfig;
-import dev.counterfoil.core.access.Secret;
-import java.util.Set;
-import jakarta.inject.Singleton;
-import java.util.TreeSet;
-import io.smallrye.mutiny.Uni;
-import io.vertx.mutiny.core.Vertx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.core.access.Secret;
+import dev.counterfoil.core.value.InvalidInput;
+import dev.counterfoil.core.value.Json;
+import dev.counterfoil.portal.PortalConfig;
+import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.client.WebClientOptions;
+import io.vertx.mutiny.core.Vertx;
 import io.vertx.mutiny.core.buffer.Buffer;
 import io.vertx.mutiny.ext.web.client.HttpResponse;
 import io.vertx.mutiny.ext.web.client.WebClient;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** The services' HTTP APIs, called with the visitor's own token. The portal has none. */
 @Singleton
 public class Backend {
@@ -54,10 +55,12 @@ public class Backend {
 
     Backend(Vertx vertx, PortalConfig config) {
         if (!SERVICES.keySet().containsAll(config.urls().keySet())) {
-            throw new InvalidInput("the services are " + new TreeSet<>(SERVICES.keySet())).in("counterfoil.portal.urls");
+            throw new InvalidInput("the services are " + new TreeSet<>(SERVICES.keySet()))
+                    .in("counterfoil.portal.urls");
         }
         this.config = config;
-        this.client = WebClient.create(vertx, new WebClientOptions().setFollowRedirects(false).setMaxPoolSize(CONNECTIONS));
+        this.client = WebClient.create(
+                vertx, new WebClientOptions().setFollowRedirects(false).setMaxPoolSize(CONNECTIONS));
     }
 
     /** It never fails: a service that is down gives a 503. */
@@ -72,14 +75,16 @@ public class Backend {
 
     public Uni<Reply> ask(String service, Visitor visitor, Call call) {
         var request = client.requestAbs(HttpMethod.valueOf(call.method()), urlOf(service) + call.path())
-                .timeout(PATIENCE.toMillis())
-                .putHeader("X-Forwarded-For", visitor.address());
+                .timeout(PATIENCE.toMillis());
+        config.visitorSecret()
+                .ifPresent(secret -> request.putHeader("Counterfoil-Visitor", secret + " " + visitor.address()));
         if (visitor.authorization() != null) {
             request.putHeader("Authorization", visitor.authorization().text());
         }
         Object body = call.body();
         byte[] bytes = body == null ? new byte[0] : body instanceof byte[] raw ? raw : Json.write(body);
-        return request.putHeader("Content-Type", body instanceof byte[] ? "application/octet-stream" : "application/json")
+        return request.putHeader(
+                        "Content-Type", body instanceof byte[] ? "application/octet-stream" : "application/json")
                 .sendBuffer(Buffer.buffer(bytes))
                 .map(Backend::reply)
                 .onFailure()
@@ -89,7 +94,10 @@ public class Backend {
     /** One service for each distinct URL. */
     public List<String> processes() {
         Set<String> urls = new HashSet<>();
-        return SERVICES.keySet().stream().sorted().filter(service -> urls.add(urlOf(service))).toList();
+        return SERVICES.keySet().stream()
+                .sorted()
+                .filter(service -> urls.add(urlOf(service)))
+                .toList();
     }
 
     public boolean hasSigner() {

@@ -1,10 +1,11 @@
 package dev.counterfoil.portal.api;
 
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One request to an API.
  *
@@ -17,7 +18,8 @@ public record Call(String method, String path, @Nullable Object body) {
     }
 
     public static Call of(String method, String path, String... segments) {
-        return new Call(method, path.formatted(Stream.of(segments).map(Call::escape).toArray()), null);
+        return new Call(
+                method, path.formatted(Stream.of(segments).map(Call::escape).toArray()), null);
     }
 
     /** Adds a query parameter, unless its value is absent or blank. */

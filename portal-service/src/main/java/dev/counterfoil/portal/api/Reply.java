@@ -1,12 +1,13 @@
 package dev.counterfoil.portal.api;
 
-import dev.counterfoil.core.value.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.core.value.Json;
 
 /** An API's answer of any status. What is not JSON is held as one string. */
 public record Reply(int status, JsonNode json) {
     public static Reply problem(int status, String code, String detail) {
-        return new Reply(status, Json.MAPPER.createObjectNode().put("code", code).put("detail", detail));
+        return new Reply(
+                status, Json.MAPPER.createObjectNode().put("code", code).put("detail", detail));
     }
 
     /** A 202 is not yet an answer. */

@@ -1,32 +1,32 @@
 package dev.counterfoil.portal.mcp;
-import dev.counterfoil.portal.api.Reply;
 
-import dev.counterfoil.portal.api.Backend;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.counterfoil.core.access.Secret;
 import dev.counterfoil.core.proxy.BadMessage;
-import jakarta.ws.rs.core.Context;
-import io.vertx.core.http.HttpServerRequest;
-import java.io.IOException;
+import dev.counterfoil.core.proxy.Message;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import jakarta.ws.rs.core.MediaType;
-import dev.counterfoil.core.proxy.Message;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import org.eclipse.microprofile.openapi.annotations.Operation;
+import dev.counterfoil.portal.PortalConfig;
+import dev.counterfoil.portal.api.Backend;
+import dev.counterfoil.portal.api.Reply;
+import io.quarkus.runtime.annotations.RegisterResources;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
-import java.util.regex.Pattern;
-import dev.counterfoil.portal.PortalConfig;
-import io.quarkus.runtime.annotations.RegisterResources;
-import org.jboss.resteasy.reactive.RestResponse;
-import dev.counterfoil.core.access.Secret;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
 import java.io.UncheckedIOException;
-import io.smallrye.mutiny.Uni;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestResponse;
+import org.jspecify.annotations.Nullable;
 
-import com.fasterxml.jackson.databind.node.NullNode;
 /** MCP over Streamable HTTP. Each request gets one JSON answer, and its token is passed on as it came. */
 @Path("/mcp")
 @RegisterResources(globs = "portal/tools.json")
@@ -61,7 +61,8 @@ public class McpResource {
             JsonNode params = Message.JSON.readTree(body).path("params");
             boolean stateless = Protocol.isStateless(message, params, request);
             return answer(message, params, stateless, request)
-                    .map(result -> send(200, message.id(), "result", stateless ? result.put("resultType", "complete") : result));
+                    .map(result -> send(
+                            200, message.id(), "result", stateless ? result.put("resultType", "complete") : result));
         } catch (BadMessage bad) {
             return refuse(id, new Protocol.Refusal(400, bad.rpcCode(), String.valueOf(bad.getMessage())));
         } catch (Protocol.Refusal refusal) {
@@ -84,7 +85,8 @@ public class McpResource {
         } else if (!stateless && method.equals("initialize")) {
             result = Protocol.initialized(params);
         } else if (stateless || !method.equals("ping")) {
-            throw new Protocol.Refusal(stateless ? 404 : 200, Protocol.METHOD_NOT_FOUND, "this server has tools and nothing else");
+            throw new Protocol.Refusal(
+                    stateless ? 404 : 200, Protocol.METHOD_NOT_FOUND, "this server has tools and nothing else");
         }
         return Uni.createFrom().item(result);
     }
@@ -95,7 +97,9 @@ public class McpResource {
                 .findFirst()
                 .orElseThrow(() -> new Protocol.Refusal(200, Protocol.INVALID_PARAMS, "there is no such tool"));
         String token = request.getHeader("Authorization");
-        var visitor = new Backend.Visitor(token == null ? null : new Secret(token), request.remoteAddress().hostAddress());
+        var visitor = new Backend.Visitor(
+                token == null ? null : new Secret(token),
+                request.remoteAddress().hostAddress());
         try {
             return backend.ask(visitor, tool.call(message.arguments()));
         } catch (InvalidInput invalid) {
@@ -117,7 +121,11 @@ public class McpResource {
     private static RestResponse<byte[]> send(int status, JsonNode id, String field, JsonNode content) {
         return RestResponse.ResponseBuilder.<byte[]>create(status)
                 .type(MediaType.APPLICATION_JSON)
-                .entity(Json.write(Json.MAPPER.createObjectNode().put("jsonrpc", "2.0").<ObjectNode>set("id", id).set(field, content)))
+                .entity(Json.write(Json.MAPPER
+                        .createObjectNode()
+                        .put("jsonrpc", "2.0")
+                        .<ObjectNode>set("id", id)
+                        .set(field, content)))
                 .build();
     }
 }

@@ -1,17 +1,17 @@
 package dev.counterfoil.portal.mcp;
-import dev.counterfoil.portal.api.Reply;
 
-import dev.counterfoil.portal.api.Call;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.portal.api.Call;
+import dev.counterfoil.portal.api.Reply;
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.regex.Pattern;
-import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One MCP tool, which is one call of an HTTP API.
@@ -22,7 +22,12 @@ import java.util.stream.Stream;
  * @param listed as {@code tools/list} gives it
  */
 @RegisterForReflection
-record Tool(String method, String path, Map<String, String> query, @Nullable String body, ObjectNode listed) {
+record Tool(
+        String method,
+        String path,
+        Map<String, String> query,
+        @Nullable String body,
+        ObjectNode listed) {
     private static final Pattern PLACE = Pattern.compile("\\{(\\w+)}");
 
     String name() {
@@ -37,15 +42,23 @@ record Tool(String method, String path, Map<String, String> query, @Nullable Str
                 throw new InvalidInput(name() + " has no such argument").in(Json.quotable(name));
             }
         });
-        schema.path("required").forEach(name -> Json.required(arguments.hasNonNull(name.asText()) ? name : null, name.asText()));
+        schema.path("required")
+                .forEach(name -> Json.required(arguments.hasNonNull(name.asText()) ? name : null, name.asText()));
 
         ObjectNode rest = arguments.deepCopy();
-        var call = new Call(method, PLACE.matcher(path).replaceAll(place -> Call.escape(rest.remove(place.group(1)).asText())), null);
+        var call = new Call(
+                method,
+                PLACE.matcher(path)
+                        .replaceAll(
+                                place -> Call.escape(rest.remove(place.group(1)).asText())),
+                null);
         for (var parameter : query.entrySet()) {
             JsonNode given = rest.remove(parameter.getKey());
             List<String> values = given == null || given.isNull()
                     ? List.of(parameter.getValue())
-                    : (given.isArray() ? given.valueStream() : Stream.of(given)).map(JsonNode::asText).toList();
+                    : (given.isArray() ? given.valueStream() : Stream.of(given))
+                            .map(JsonNode::asText)
+                            .toList();
             for (String value : values) {
                 call = call.with(parameter.getKey(), value);
             }
@@ -57,7 +70,9 @@ record Tool(String method, String path, Map<String, String> query, @Nullable Str
     static ObjectNode result(Reply reply) {
         ObjectNode result = Json.MAPPER.createObjectNode();
         String text = reply.ok()
-                ? result.<ObjectNode>set("structuredContent", compact(reply.json())).path("structuredContent").toString()
+                ? result.<ObjectNode>set("structuredContent", compact(reply.json()))
+                        .path("structuredContent")
+                        .toString()
                 : reply.json().path("code").asText("failed") + ": " + reply.detail();
         result.putArray("content").addObject().put("type", "text").put("text", text);
         return result.put("isError", !reply.ok());
@@ -65,7 +80,9 @@ record Tool(String method, String path, Map<String, String> query, @Nullable Str
 
     private static JsonNode compact(JsonNode node) {
         if (node.isObject()) {
-            node.properties().removeIf(field -> field.getValue().isNull() && !field.getKey().equals("value"));
+            node.properties()
+                    .removeIf(field ->
+                            field.getValue().isNull() && !field.getKey().equals("value"));
         }
         node.forEach(Tool::compact);
         return node;

@@ -1,9 +1,9 @@
 package dev.counterfoil.portal.site;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.counterfoil.core.value.Json;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.counterfoil.core.value.Json;
 
 /** The seven facts of a check, each as a sentence. */
 final class Facts {
@@ -28,21 +28,45 @@ final class Facts {
 
     private static String say(String fact, JsonNode value) {
         return switch (fact) {
-            case "code" -> (value.path("sweeper").asBoolean() ? "A sweeper: it passes on what it receives. It is " : "It is ")
-                    + switch (value.path("kind").asText()) {
-                        case "plain_key" -> "a plain key.";
-                        case "delegated" -> "a key that is delegated to " + value.path("delegate").asText() + ".";
-                        default -> "a contract.";
-                    };
-            case "forwarding" -> value.path("forwards").asBoolean()
-                    ? "It passes on %s of what it receives, typically within %s s.".formatted(percent(value), value.path("median_seconds").asText())
-                    : "It is not seen to pass funds on as a habit.";
-            case "swaps" -> value.path("swaps").asBoolean() ? "It swaps " + percent(value) + " of what it sends." : "It is not seen to swap.";
-            case "funding" -> "Funders listed: %d. Exits listed: %d.".formatted(value.path("funders").size(), value.path("exits").size());
-            case "claim_selector" -> value.path("exposed").asBoolean() ? "It has a claim-on-proof function." : "It has no claim-on-proof function.";
-            case "freeze" -> value.path("frozen").asBoolean() ? "A token's issuer has frozen it." : "No listed token's issuer has frozen it.";
-            default -> (value.path("never_paid").asBoolean() ? "The agent has never paid it" : "The agent has paid it $" + value.path("paid_usd").asText())
-                    + (value.path("new_size").asBoolean() ? ", and this size is new." : ".");
+            case "code" ->
+                (value.path("sweeper").asBoolean() ? "A sweeper: it passes on what it receives. It is " : "It is ")
+                        + switch (value.path("kind").asText()) {
+                            case "plain_key" -> "a plain key.";
+                            case "delegated" ->
+                                "a key that is delegated to "
+                                        + value.path("delegate").asText() + ".";
+                            default -> "a contract.";
+                        };
+            case "forwarding" ->
+                value.path("forwards").asBoolean()
+                        ? "It passes on %s of what it receives, typically within %s s."
+                                .formatted(
+                                        percent(value),
+                                        value.path("median_seconds").asText())
+                        : "It is not seen to pass funds on as a habit.";
+            case "swaps" ->
+                value.path("swaps").asBoolean()
+                        ? "It swaps " + percent(value) + " of what it sends."
+                        : "It is not seen to swap.";
+            case "funding" ->
+                "Funders listed: %d. Exits listed: %d."
+                        .formatted(
+                                value.path("funders").size(),
+                                value.path("exits").size());
+            case "claim_selector" ->
+                value.path("exposed").asBoolean()
+                        ? "It has a claim-on-proof function."
+                        : "It has no claim-on-proof function.";
+            case "freeze" ->
+                value.path("frozen").asBoolean()
+                        ? "A token's issuer has frozen it."
+                        : "No listed token's issuer has frozen it.";
+            default ->
+                (value.path("never_paid").asBoolean()
+                                ? "The agent has never paid it"
+                                : "The agent has paid it $"
+                                        + value.path("paid_usd").asText())
+                        + (value.path("new_size").asBoolean() ? ", and this size is new." : ".");
         };
     }
 

@@ -1,18 +1,18 @@
 package dev.counterfoil.portal.site;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import java.math.BigDecimal;
-import java.util.Comparator;
-import java.time.Instant;
-import dev.counterfoil.core.value.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.stream.Stream;
-import java.util.function.ToDoubleFunction;
+import dev.counterfoil.core.value.Json;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Where a plot's marks go, in percent of its box, so that it fits any width and its labels keep their size. */
 final class Plots {
@@ -26,31 +26,44 @@ final class Plots {
     private Plots() {}
 
     /** Time across, and dollars up in powers of ten. Null if there is nothing to draw. */
-    static @Nullable ObjectNode payments(JsonNode payments) {
+    static @Nullable ObjectNode payments(JsonNode all) {
+        ArrayNode payments = Json.MAPPER
+                .createArrayNode()
+                .addAll(all.valueStream()
+                        .filter(each -> each.hasNonNull("amount_usd"))
+                        .toList());
         if (payments.isEmpty()) {
             return null;
         }
-        ToDoubleFunction<JsonNode> when = payment -> Instant.parse(payment.path("time").asText()).getEpochSecond();
-        ToDoubleFunction<JsonNode> size = payment -> Math.log10(Math.max(1e-6, payment.path("amount_usd").asDouble()));
+        ToDoubleFunction<JsonNode> when =
+                payment -> Instant.parse(payment.path("time").asText()).getEpochSecond();
+        ToDoubleFunction<JsonNode> size =
+                payment -> Math.log10(Math.max(1e-6, payment.path("amount_usd").asDouble()));
         var times = payments.valueStream().mapToDouble(when).summaryStatistics();
         var sizes = payments.valueStream().mapToDouble(size).summaryStatistics();
         int lowest = (int) Math.floor(sizes.getMin());
         int highest = Math.max(lowest + 1, (int) Math.ceil(sizes.getMax()));
 
-        ObjectNode plot = Json.MAPPER.createObjectNode().put("from", day(times.getMin())).put("to", day(times.getMax()));
+        ObjectNode plot =
+                Json.MAPPER.createObjectNode().put("from", day(times.getMin())).put("to", day(times.getMax()));
         for (int power = lowest; power <= highest; power++) {
-            plot.withArrayProperty("rules").addObject()
+            plot.withArrayProperty("rules")
+                    .addObject()
                     .put("y", place(power, lowest, highest, BOTTOM, TOP))
                     .put("label", "$" + BigDecimal.ONE.scaleByPowerOfTen(power).toPlainString());
         }
         for (JsonNode payment : payments) {
             String level = payment.path("level").asText();
-            plot.withArrayProperty("dots").addObject()
+            plot.withArrayProperty("dots")
+                    .addObject()
                     .put("x", place(when.applyAsDouble(payment), times.getMin(), times.getMax(), LEFT, RIGHT))
                     .put("y", place(size.applyAsDouble(payment), lowest, highest, BOTTOM, TOP))
                     .put("level", level)
                     .put("line", level.equals("major") || level.equals("notable"))
-                    .put("label", "$%s on %s".formatted(payment.path("amount_usd").asText(), day(when.applyAsDouble(payment))));
+                    .put(
+                            "label",
+                            "$%s on %s"
+                                    .formatted(payment.path("amount_usd").asText(), day(when.applyAsDouble(payment))));
         }
         return plot;
     }
@@ -66,14 +79,22 @@ final class Plots {
     }
 
     private static ObjectNode band(ObjectNode signal) {
-        List<JsonNode> shown = signal.path("observations").valueStream().limit(MOST_OBSERVATIONS).toList();
-        var range = Stream.concat(shown.stream().map(each -> each.path("value")), Stream.of(signal.path("low"), signal.path("high")))
+        List<JsonNode> shown = signal.path("observations")
+                .valueStream()
+                .limit(MOST_OBSERVATIONS)
+                .toList();
+        var range = Stream.concat(
+                        shown.stream().map(each -> each.path("value")),
+                        Stream.of(signal.path("low"), signal.path("high")))
                 .filter(value -> value.isValueNode() && !value.isNull())
                 .mapToDouble(JsonNode::asDouble)
                 .summaryStatistics();
-        ToDoubleFunction<JsonNode> across = value -> place(value.asDouble(), range.getMin(), range.getMax(), 100 - RIGHT, RIGHT);
+        ToDoubleFunction<JsonNode> across =
+                value -> place(value.asDouble(), range.getMin(), range.getMax(), 100 - RIGHT, RIGHT);
         shown.forEach(each -> ((ObjectNode) each).put("x", across.applyAsDouble(each.path("value"))));
-        signal.put("hidden", signal.path("observations").size() > shown.size()).putArray("observations").addAll(shown);
+        signal.put("hidden", signal.path("observations").size() > shown.size())
+                .putArray("observations")
+                .addAll(shown);
         if (signal.hasNonNull("center")) {
             double low = across.applyAsDouble(signal.path("low"));
             signal.putObject("band")
@@ -93,6 +114,7 @@ final class Plots {
     }
 
     private static String day(double seconds) {
-        return LocalDate.ofInstant(Instant.ofEpochSecond((long) seconds), ZoneOffset.UTC).toString();
+        return LocalDate.ofInstant(Instant.ofEpochSecond((long) seconds), ZoneOffset.UTC)
+                .toString();
     }
 }

@@ -1,33 +1,33 @@
 package dev.counterfoil.portal.site;
 
-import java.util.function.BiFunction;
-import dev.counterfoil.portal.api.Call;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.counterfoil.core.log.Checkpoint;
-import jakarta.ws.rs.core.Context;
-import jakarta.ws.rs.GET;
-import io.vertx.core.http.HttpServerRequest;
-import java.io.IOException;
+import dev.counterfoil.core.log.NoteKey;
+import dev.counterfoil.core.log.Receipt;
+import dev.counterfoil.core.log.RecordIds;
+import dev.counterfoil.core.log.Unproven;
 import dev.counterfoil.core.value.InvalidInput;
 import dev.counterfoil.core.value.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import jakarta.ws.rs.core.MediaType;
-import dev.counterfoil.core.log.NoteKey;
-import org.eclipse.microprofile.openapi.annotations.Operation;
 import dev.counterfoil.pages.Pages;
-import jakarta.ws.rs.Path;
-import jakarta.ws.rs.Produces;
-import dev.counterfoil.core.log.RecordIds;
-import org.jboss.resteasy.reactive.RestPath;
-import org.jboss.resteasy.reactive.RestResponse;
-import java.util.UUID;
-import java.io.UncheckedIOException;
-import io.smallrye.mutiny.Uni;
-import dev.counterfoil.core.log.Unproven;
+import dev.counterfoil.portal.api.Call;
 import dev.counterfoil.portal.view.View;
 import dev.counterfoil.portal.view.Views;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.MediaType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import org.eclipse.microprofile.openapi.annotations.Operation;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jboss.resteasy.reactive.RestResponse;
 
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import dev.counterfoil.core.log.Receipt;
 /** A record with its proof, for whoever may read it. */
 @Path("/receipts/{id}")
 public class ReceiptsPage {
@@ -45,13 +45,17 @@ public class ReceiptsPage {
             Receipt receipt = Receipt.parse(text);
             JsonNode record = Json.read(receipt.record(), JsonNode.class);
             try {
-                Checkpoint tree = receipt.verify(NoteKey.parseAll(view.json("keys").asText()));
-                view.with("size", tree.size()).with("origin", tree.origin());
+                Checkpoint tree =
+                        receipt.verify(NoteKey.parseAll(view.json("keys").asText()));
+                view.with("entries", tree.size()).with("origin", tree.origin());
             } catch (Unproven | InvalidInput doubt) {
-                view.with("size", null).with("problem", "this proof could not be checked: " + doubt.getMessage());
+                view.with("entries", null).with("problem", "this proof could not be checked: " + doubt.getMessage());
             }
             return view.with("record", record)
-                    .with("made", RecordIds.time(UUID.fromString(record.path("id").asText())).toString())
+                    .with(
+                            "made",
+                            RecordIds.time(UUID.fromString(record.path("id").asText()))
+                                    .toString())
                     .with("index", receipt.index())
                     .with("text", readable(record))
                     .page("receipt");
@@ -69,20 +73,27 @@ public class ReceiptsPage {
     }
 
     private Uni<RestResponse<String>> withReceipt(
-            HttpServerRequest request, String id, BiFunction<View, String, RestResponse.ResponseBuilder<String>> answer) {
+            HttpServerRequest request,
+            String id,
+            BiFunction<View, String, RestResponse.ResponseBuilder<String>> answer) {
         return views.of(request)
                 .ask("receipt", Call.get("/api/log/receipt/%s", id))
                 .ask("keys", Call.get("/log/keys"))
                 .load()
                 .chain(view -> view.reply("receipt").ok()
-                        ? Uni.createFrom().item(answer.apply(view, view.json("receipt").asText()).build())
+                        ? Uni.createFrom()
+                                .item(answer.apply(view, view.json("receipt").asText())
+                                        .build())
                         : views.problem(request, view.reply("receipt")));
     }
 
     /** In ASCII, so that no character in a record can hide or reorder the rest. */
     private static String readable(JsonNode record) {
         try {
-            return Json.MAPPER.writerWithDefaultPrettyPrinter().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(record);
+            return Json.MAPPER
+                    .writerWithDefaultPrettyPrinter()
+                    .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    .writeValueAsString(record);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

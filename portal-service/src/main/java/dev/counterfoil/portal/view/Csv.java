@@ -1,18 +1,19 @@
 package dev.counterfoil.portal.view;
 
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
-import org.apache.commons.csv.QuoteMode;
 import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
+
 /** Rows for a spreadsheet, in which no cell is a formula. */
 public final class Csv {
     private static final Pattern FORMULA = Pattern.compile("[\\p{Z}\\s]*[=+\\-@＝＋－＠]");
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?");
     /** Some spreadsheets split at a semicolon or a tab, unless every cell is quoted. */
-    private static final CSVFormat FORMAT = CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
+    private static final CSVFormat FORMAT =
+            CSVFormat.RFC4180.builder().setQuoteMode(QuoteMode.ALL).get();
 
     private Csv() {}
 
@@ -25,7 +26,9 @@ public final class Csv {
         if (value.path("untrusted").asBoolean()) {
             return "untrusted: " + value.path("text").asText().replace(';', ',');
         } else if (value.isArray()) {
-            return value.valueStream().map(each -> cell(each.has("code") ? each.path("code") : each)).collect(Collectors.joining(" "));
+            return value.valueStream()
+                    .map(each -> cell(each.has("code") ? each.path("code") : each))
+                    .collect(Collectors.joining(" "));
         }
         return value.asText("");
     }

@@ -1,17 +1,18 @@
 package dev.counterfoil.portal.view;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.core.log.RecordIds;
 import dev.counterfoil.pages.Ages;
 import dev.counterfoil.portal.api.Call;
-import java.util.stream.Collectors;
+import io.quarkus.qute.TemplateExtension;
 import java.time.Instant;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import dev.counterfoil.core.log.RecordIds;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-import io.quarkus.qute.TemplateExtension;
 /** A JSON object as a template reads it. A field that is absent is null, and every number is its text. */
 public final class Data {
     private static final int BRIEF = 14;
@@ -58,11 +59,24 @@ public final class Data {
             return code.replace('_', ' ');
         }
 
-        static String capital(String word) { return word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1); }
+        static String capital(String word) {
+            return word.substring(0, 1).toUpperCase(Locale.ROOT) + word.substring(1);
+        }
 
-static String madeAt(String recordId) { return RecordIds.time(UUID.fromString(recordId)).toString(); }
+        static String madeAt(String recordId) {
+            return RecordIds.time(UUID.fromString(recordId)).toString();
+        }
 
-static String inUrl(String text) {
+        static String span(String period) {
+            return Map.of("PT1H", "hour", "P1D", "day", "P7D", "week", "P30D", "30 days")
+                    .getOrDefault(period, period);
+        }
+
+        static boolean asksForChain(String problem) {
+            return problem.startsWith("chain:");
+        }
+
+        static String inUrl(String text) {
             return Call.escape(text);
         }
 
@@ -75,7 +89,8 @@ static String inUrl(String text) {
             return switch (verdict) {
                 case "allow", "held", "holds", "true", "ok", "accepted", "settled", "armed", "delivered" -> "good";
                 case "warn", "notable", "pending", "approved", "not_checked", "stale", "unknown" -> "wary";
-                case "block", "major", "failed", "false", "deviant", "open", "fired", "refused", "declined", "deny" -> "bad";
+                case "block", "major", "failed", "false", "deviant", "open", "fired", "refused", "declined", "deny" ->
+                    "bad";
                 default -> "quiet";
             };
         }

@@ -1,22 +1,25 @@
 package dev.counterfoil.portal.view;
 
-import io.vertx.core.http.HttpServerRequest;
-import dev.counterfoil.core.value.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.counterfoil.core.value.Json;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.ws.rs.core.MultivaluedHashMap;
+import jakarta.ws.rs.core.MultivaluedMap;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import jakarta.ws.rs.core.MultivaluedMap;
-import jakarta.ws.rs.core.MultivaluedHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What a visitor typed, in a form or in the query. */
 public record Form(HttpServerRequest request, MultivaluedMap<String, String> posted) {
-    public Form(HttpServerRequest request) { this(request, new MultivaluedHashMap<>()); }
+    public Form(HttpServerRequest request) {
+        this(request, new MultivaluedHashMap<>());
+    }
 
     /** Empty if it is absent. */
     public String text(String name) {
-        return Objects.requireNonNullElse(posted.getFirst(name), request.getParam(name, "")).strip();
+        return Objects.requireNonNullElse(posted.getFirst(name), request.getParam(name, ""))
+                .strip();
     }
 
     /** Null if it is blank, so that it is left out of a request. */
@@ -26,7 +29,16 @@ public record Form(HttpServerRequest request, MultivaluedMap<String, String> pos
 
     /** Separated by commas or spaces. Null if there are none. */
     public @Nullable List<String> list(String name) {
-        return optional(name) == null ? null : Stream.of(text(name).split("[,\\s]+")).filter(each -> !each.isEmpty()).toList();
+        return optional(name) == null
+                ? null
+                : Stream.of(text(name).split("[,\\s]+"))
+                        .filter(each -> !each.isEmpty())
+                        .toList();
+    }
+
+    /** The button that was pressed; empty for a link, whose query anyone may have written. */
+    public String pressed() {
+        return Objects.requireNonNullElse(posted.getFirst("do"), "");
     }
 
     public boolean has(String name) {

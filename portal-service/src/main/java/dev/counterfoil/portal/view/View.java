@@ -1,22 +1,21 @@
 package dev.counterfoil.portal.view;
-import dev.counterfoil.portal.api.Reply;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.counterfoil.core.value.Json;
 import dev.counterfoil.portal.api.Backend;
 import dev.counterfoil.portal.api.Call;
+import dev.counterfoil.portal.api.Reply;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
 import java.time.Duration;
 import java.util.HashMap;
-import io.vertx.core.http.HttpServerRequest;
-import dev.counterfoil.core.value.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import org.jboss.resteasy.reactive.RestResponse;
-import io.smallrye.mutiny.Uni;
+import org.jspecify.annotations.Nullable;
 
-import io.quarkus.qute.Engine;
 /** One page in the making: the calls that it needs, made together, and then its template. */
 public final class View {
     private final Views views;
@@ -28,7 +27,7 @@ public final class View {
 
     View(Views views, HttpServerRequest request) {
         this.views = views;
-        this.visitor = Session.visitor(request);
+        this.visitor = views.sessions.visitor(request);
         data.put("signedIn", visitor.authorization() != null);
         data.put("problem", null);
     }
@@ -45,12 +44,15 @@ public final class View {
 
     /** For a part that may be slow, and that the page is worth showing without. The service goes on with its work. */
     public View askBriefly(String name, Call call, Duration patience) {
-        asked.put(name, views.backend.ask(visitor, call)
-                .memoize()
-                .indefinitely()
-                .ifNoItem()
-                .after(patience)
-                .recoverWithItem(Reply.problem(202, "measuring", "it is being measured; reload in a moment")));
+        asked.put(
+                name,
+                views.backend
+                        .ask(visitor, call)
+                        .memoize()
+                        .indefinitely()
+                        .ifNoItem()
+                        .after(patience)
+                        .recoverWithItem(Reply.problem(202, "measuring", "it is being measured; reload in a moment")));
         return this;
     }
 
@@ -60,7 +62,9 @@ public final class View {
                 .map(each -> each.getValue().invoke(reply -> took(each.getKey(), reply)))
                 .toList();
         asked.clear();
-        return calls.isEmpty() ? Uni.createFrom().item(this) : Uni.join().all(calls).andFailFast().replaceWith(this);
+        return calls.isEmpty()
+                ? Uni.createFrom().item(this)
+                : Uni.join().all(calls).andFailFast().replaceWith(this);
     }
 
     public Reply reply(String name) {
@@ -84,7 +88,8 @@ public final class View {
     }
 
     public RestResponse.ResponseBuilder<String> page(String template) {
-        return views.pages.answer(status, views.engine.getTemplate("portal/" + template + ".html").data(data));
+        return views.pages.answer(
+                status, views.engine.getTemplate("portal/" + template + ".html").data(data));
     }
 
     public Uni<RestResponse<String>> show(String template) {

@@ -1,23 +1,25 @@
 package dev.counterfoil.portal.view;
-import dev.counterfoil.portal.api.Reply;
 
-import dev.counterfoil.portal.api.Backend;
-import io.vertx.core.http.HttpServerRequest;
 import dev.counterfoil.pages.Pages;
-import org.jboss.resteasy.reactive.RestResponse;
+import dev.counterfoil.portal.api.Backend;
+import dev.counterfoil.portal.api.Reply;
+import io.quarkus.qute.Engine;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
 import java.util.function.Supplier;
-import io.smallrye.mutiny.Uni;
+import org.jboss.resteasy.reactive.RestResponse;
 
-import io.quarkus.qute.Engine;
 /** Starts pages. */
 @Singleton
 public class Views {
     final Backend backend;
     final Pages pages;
     final Engine engine;
+    public final Sessions sessions;
 
-    Views(Backend backend, Pages pages, Engine engine) {
+    Views(Backend backend, Pages pages, Engine engine, Sessions sessions) {
+        this.sessions = sessions;
         this.backend = backend;
         this.pages = pages;
         this.engine = engine;
@@ -29,9 +31,11 @@ public class Views {
 
     /** Does what a form asks only if the form was ours. */
     public Uni<RestResponse<String>> posted(HttpServerRequest request, Supplier<Uni<RestResponse<String>>> action) {
-        return Session.isOwnForm(request)
+        return Sessions.isOwnForm(request)
                 ? action.get()
-                : problem(request, Reply.problem(403, "forbidden", "this form was sent from another site, so nothing was done"));
+                : problem(
+                        request,
+                        Reply.problem(403, "forbidden", "this form was sent from another site, so nothing was done"));
     }
 
     public Uni<RestResponse<String>> problem(HttpServerRequest request, Reply problem) {

@@ -180,7 +180,7 @@ public class PayResource {
                 : facilitator.settle(ask.signed(payment), ask.offer());
         return sent.onFailure(Problem.class)
                 .call(unknown -> book.move(payment.id(), current -> current.told(null))
-                        .invoke(untold -> Cashier.about(untold, (Problem) unknown)))
+                        .invoke(untold -> Cashier.about(untold, unknown)))
                 .chain(hash -> book.move(payment.id(), current -> current.told(hash))
                         .map(told -> new Transfer(told.id(), told.state(), hash, told)));
     }

@@ -1,7 +1,7 @@
 package dev.counterfoil.status.definitions;
 
-import dev.counterfoil.platform.http.Page;
 import dev.counterfoil.pages.Pages;
+import dev.counterfoil.platform.http.Page;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import io.smallrye.common.annotation.NonBlocking;

@@ -1,10 +1,9 @@
 package dev.counterfoil.status.report;
 
-import dev.counterfoil.pages.Ages;
-
 import static dev.counterfoil.status.report.Health.State.CATCHING_UP;
 import static dev.counterfoil.status.report.Health.State.DEGRADED;
 
+import dev.counterfoil.pages.Ages;
 import dev.counterfoil.status.figures.Figure;
 import dev.counterfoil.status.report.Health.Notice;
 import dev.counterfoil.status.snapshot.Fault;

@@ -1,10 +1,9 @@
 package dev.counterfoil.status.report;
 
-import dev.counterfoil.pages.Ages;
-
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.counterfoil.pages.Ages;
 import dev.counterfoil.status.figures.Figure;
 import java.math.BigInteger;
 import java.time.Duration;

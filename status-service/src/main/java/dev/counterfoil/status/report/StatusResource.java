@@ -1,8 +1,8 @@
 package dev.counterfoil.status.report;
 
 import dev.counterfoil.core.value.Json;
-import dev.counterfoil.platform.access.Access;
 import dev.counterfoil.pages.Pages;
+import dev.counterfoil.platform.access.Access;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import io.quarkus.runtime.StartupEvent;

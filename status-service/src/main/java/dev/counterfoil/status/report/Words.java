@@ -1,8 +1,6 @@
 package dev.counterfoil.status.report;
 
 import java.math.BigInteger;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Locale;
 
 /** Numbers as a reader takes them in. */
@@ -17,5 +15,4 @@ final class Words {
     static String count(BigInteger number, String noun) {
         return number(number) + " " + noun + (number.equals(BigInteger.ONE) ? "" : "s");
     }
-
 }

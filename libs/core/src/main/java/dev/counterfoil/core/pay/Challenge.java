@@ -27,6 +27,7 @@ public record Challenge(int version, JsonNode document) {
     public static final List<String> PAYMENT_HEADERS = List.of("X-PAYMENT", "PAYMENT-SIGNATURE");
 
     public static final int LARGEST = 256 * 1024;
+    private static final String TRANSFER = "urn:counterfoil:transfer";
     private static final int MOST_OFFERS = 100;
     private static final int MOST_COMPLAINTS = 3;
 
@@ -57,7 +58,7 @@ public record Challenge(int version, JsonNode document) {
     /** What a seller would send who wanted this transfer. */
     public static Challenge toTransfer(Coin coin, Address payee, BigInteger units, Duration life) {
         ObjectNode document = Json.MAPPER.createObjectNode().put("x402Version", 2);
-        document.putObject("resource").put("url", "urn:counterfoil:transfer");
+        document.putObject("resource").put("url", TRANSFER);
         document.putArray("accepts")
                 .add(Offer.toTransfer(coin, payee, units, life).terms());
         return of(document);
@@ -82,10 +83,11 @@ public record Challenge(int version, JsonNode document) {
 
     /** The URL that the seller says is being bought; empty if it names none. */
     public String resource(Offer offer) {
-        return (version == 1
+        String url = (version == 1
                         ? offer.terms().path("resource")
                         : document.path("resource").path("url"))
                 .asText();
+        return url.equals(TRANSFER) ? "" : url;
     }
 
     public String paymentHeader() {

@@ -75,7 +75,7 @@ class PaymentTest {
 
     private static Payment anyMove(Payment payment, Instant now, Random random) {
         UUID token = TOKENS.get(random.nextInt(TOKENS.size()));
-        Level level = Level.values()[random.nextInt(4)];
+        Level level = List.of(Level.values()).get(random.nextInt(4));
         List<Reason> reasons =
                 level.worseThan(Level.LOG) ? List.of(new Reason("r" + random.nextInt(2), level, "So.")) : List.of();
         var said = new Judgement(token, level, reasons, random.nextInt(3) == 0 ? now.plusSeconds(60) : null);

@@ -43,7 +43,7 @@ public class Access {
     public Uni<Caller> identify(HttpServerRequest request) {
         String header = request.getHeader(HttpHeaders.AUTHORIZATION);
         if (header == null) {
-            return anonymous.admit(request.remoteAddress().hostAddress());
+            return anonymous.admit(anonymous.clientOf(request));
         }
         if (!header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
             return Uni.createFrom().failure(Code.UNAUTHENTICATED.because("Authorization: send Bearer TOKEN"));

@@ -1,12 +1,18 @@
 package dev.counterfoil.platform.access;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.counterfoil.platform.problem.Problem.Code;
 import io.smallrye.config.ConfigMapping;
 import io.smallrye.config.WithDefault;
 import io.smallrye.mutiny.Uni;
+import io.vertx.core.http.HttpServerRequest;
 import jakarta.inject.Singleton;
+import java.security.MessageDigest;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -26,6 +32,9 @@ class AnonymousLimit {
         /** Requests that one client address may send at once. */
         @WithDefault("100")
         int burst();
+
+        /** Known to the portal, whose visitors then each have an allowance of their own. */
+        Optional<String> portalSecret();
     }
 
     private final Config config;
@@ -40,6 +49,16 @@ class AnonymousLimit {
 
     boolean enabled() {
         return config.enabled();
+    }
+
+    String clientOf(HttpServerRequest request) {
+        String[] vouched = Objects.requireNonNullElse(request.getHeader("Counterfoil-Visitor"), "")
+                .split(" ", 2);
+        boolean byPortal = vouched.length == 2
+                && config.portalSecret()
+                        .filter(secret -> MessageDigest.isEqual(secret.getBytes(UTF_8), vouched[0].getBytes(UTF_8)))
+                        .isPresent();
+        return byPortal ? vouched[1] : request.remoteAddress().hostAddress();
     }
 
     Uni<Caller> admit(String client) {

@@ -4,11 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.counterfoil.platform.problem.Problem;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AnonymousLimitTest {
-    private record Settings(boolean enabled, int rate, int burst) implements AnonymousLimit.Config {}
+    private record Settings(boolean enabled, int rate, int burst) implements AnonymousLimit.Config {
+        @Override
+        public Optional<String> portalSecret() {
+            return Optional.empty();
+        }
+    }
 
     private static int status(AnonymousLimit limit, String client) {
         return limit.admit(client)
