@@ -297,6 +297,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <!-- Classes share servers, so every machine should run them in the same order. -->
+            <runOrder>alphabetical</runOrder>
             <excludedGroups>${excluded.tags}</excludedGroups>
             <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
